@@ -1,0 +1,97 @@
+"""The contract of annotators and of the resources that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from discas.core.document import Document
+
+
+class Parameters(BaseModel):
+    """A component's typed settings. A `Path` is relative to the descriptor that gives it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
+
+
+class ModelParameters(Parameters):
+    model: Path | None = Field(None, description="The folder of the trained model.")
+
+
+Settings = TypeVar("Settings", bound=Parameters)
+
+
+class Component(ABC, Generic[Settings]):
+    """Anything that a descriptor can name. Creating one is cheap and loads nothing."""
+
+    Parameters: ClassVar[type[Parameters]] = Parameters
+
+    def __init__(self, parameters: Settings) -> None:
+        self.parameters = parameters
+
+
+class Resource(Component[Settings]):
+    """Something costly that several annotators of one pipeline share, such as an encoder."""
+
+    def load(self) -> None:
+        """Called once in each process, before the annotators load."""
+
+    def download(self) -> None:
+        """Fetch and prepare whatever `load` would otherwise need the network for."""
+
+
+class Annotator(Component[Settings]):
+    """One stage: it reads layers of a document and assigns others."""
+
+    requires: frozenset[str] = frozenset()
+    """The layers that it reads (see LAYERS). May be set in `__init__`, from the parameters."""
+    provides: frozenset[str] = frozenset()
+    """The layers that it writes. The engine clears them first, unless the user keeps them."""
+    typesystem: ClassVar[Path | None] = None
+    """A UIMA type system file that declares the annotator's own types."""
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The ids of the pipeline's resources that it uses."""
+    resources: Mapping[str, Resource[Any]] = {}
+    """Those resources, set by the engine before `load` or `fit`."""
+
+    def load(self) -> None:
+        """Called once in each process, after the pipeline is checked and before any document."""
+
+    @abstractmethod
+    def process(self, document: Document) -> None:
+        """Annotate one document. The result depends on that document alone."""
+
+
+def _no_progress(task: str, done: int, total: int) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a component learns from.
+
+    `documents` hold the gold layers, and what untrained earlier stages add (chunks, say). They
+    are shared between components, so copy one before you change it.
+    """
+
+    documents: Sequence[Document]
+    seed: int = 0
+    checkpoints: Path | None = None
+    """A folder of the component's own, which survives an interrupted run."""
+    progress: Callable[[str, int, int], None] = field(default=_no_progress)
+    """Takes the name of a task, the steps done and the steps in all."""
+
+
+class Trainable(ABC):
+    """Added to an annotator or resource that learns. Its parameters extend ModelParameters."""
+
+    @abstractmethod
+    def fit(self, training: Training) -> None:
+        """Learn. Afterwards the component works without `load`."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write what `load` reads from `parameters.model`; see `discas.core.models`."""

@@ -1,0 +1,81 @@
+"""The contract of readers and writers. Neither opens an output file: the engine does that."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
+
+from discas.core.annotator import Component, Settings
+from discas.core.document import Document
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    gold: bool = False
+    """Whether to read a corpus's discourse marks as well as its text and syntax."""
+    split: str | None = None
+    """The split of a corpus folder to read; None is all that is there."""
+    encoding: str = "utf-8"
+    language: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """One document, found but not yet parsed. It is cheap to make and can go to another process."""
+
+    id: str
+    path: Path
+    line: int = 1
+    content: bytes | None = None
+    """The document's own part of a file that holds several; None if it is all of `path`."""
+    companions: tuple[Path, ...] = ()
+    """Other files that reading it opens, such as its trees."""
+
+
+class Reader(Component[Settings]):
+    """Turns files into documents in two steps, so that a bad document costs only itself."""
+
+    provides: frozenset[str] = frozenset()
+    """The layers that it can give without `gold`."""
+    suffixes: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        """Whether a file, or a whole corpus folder, is in this reader's format."""
+        return path.name.lower().endswith(cls.suffixes) and not path.is_dir()
+
+    def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
+        """The documents of a file or corpus folder, lazily and in a stable order."""
+        yield Source(path.stem, path)
+
+    @abstractmethod
+    def read(self, source: Source, options: ReadOptions) -> Document:
+        """Parse one document, or raise InputError with file, line and fix."""
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """What a writer makes of one document."""
+
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By name pattern, in which `{name}` is the document's safe output name: `{name}.json`."""
+    part: bytes | None = None
+    """The document's share of the files that `collect` makes."""
+    losses: tuple[str, ...] = ()
+    """What the format could not hold, as phrases that are the same for every document."""
+
+
+class Writer(Component[Settings]):
+    """A pure function from documents to bytes."""
+
+    @abstractmethod
+    def render(self, document: Document) -> Rendered: ...
+
+    def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
+        """The files for the whole collection, each as its name and its content in pieces.
+
+        `parts` gives each document's output name and `part` in input order. It streams from disk,
+        and may be iterated more than once.
+        """
+        return iter(())
