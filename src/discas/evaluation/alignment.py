@@ -1,0 +1,75 @@
+"""Carrying predictions over to the gold tokens, when the two tokenisations differ."""
+
+import os
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from discas.core.document import Document
+from discas.core.errors import InputError
+from discas.core.layers import Span
+from discas.core.spans import runs
+
+
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFD", "".join(text.split()).replace("\ufeff", ""))
+
+
+def letter_spans(document: Document) -> list[Span]:
+    """Each token's place among the text's non-space characters."""
+    spans, position, end = [], 0, 0
+    for token in document.tokens:
+        start = position + len(_letters(document.text[end : token.begin]))
+        position, end = start + len(_letters(document.text[token.begin : token.end])), token.end
+        spans.append(Span(start, position))
+    return spans
+
+
+def same_tokens(gold: Document, predicted: Document) -> bool:
+    return [token.form for token in gold.tokens] == [token.form for token in predicted.tokens]
+
+
+def align(gold: Document, predicted: Document) -> Document:
+    """`predicted` over the gold tokens: a span stands for the gold words that start inside it.
+
+    A span in which no gold word starts comes out empty, and so counts as wrong.
+    """
+    if same_tokens(gold, predicted):
+        return predicted
+    _check_same_text(gold, predicted)
+    gold_starts = [span.start for span in letter_spans(gold)]
+    places = letter_spans(predicted)
+
+    def carry(start: int, stop: int) -> Span:
+        first, last = places[start], places[stop - 1]
+        return Span(bisect_left(gold_starts, first.start), bisect_left(gold_starts, last.stop))
+
+    def carry_all(tokens: Iterable[int]) -> tuple[int, ...]:
+        return tuple(index for run in runs(tokens) for index in range(*carry(*run)))
+
+    aligned = Document(gold.text, predicted.id, predicted.language)
+    aligned.tokens = gold.tokens
+    aligned.sentences = [carry(*sentence) for sentence in predicted.sentences]
+    aligned.edus = [
+        edu._replace(start=span.start, stop=span.stop)
+        for edu in predicted.edus
+        for span in [carry(edu.start, edu.stop)]
+    ]
+    aligned.relations = [
+        r._replace(
+            connective=carry_all(r.connective), arg1=carry_all(r.arg1), arg2=carry_all(r.arg2)
+        )
+        for r in predicted.relations
+    ]
+    return aligned
+
+
+def _check_same_text(gold: Document, predicted: Document) -> None:
+    ours, theirs = _letters(gold.text), _letters(predicted.text)
+    if ours != theirs:
+        at = max(0, len(os.path.commonprefix([ours, theirs])) - 15)
+        raise InputError(
+            f"the two versions have different texts ({ours[at : at + 40]!r} against "
+            f"{theirs[at : at + 40]!r}, spaces aside). Only annotations of one text can be compared.",
+            gold.id,
+        )

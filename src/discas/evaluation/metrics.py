@@ -1,0 +1,68 @@
+"""Every metric of one document, and which layers each needs."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Final
+
+from discas.core.document import Document
+from discas.evaluation.alignment import align, letter_spans
+from discas.evaluation.counts import Counts, exact, total
+from discas.evaluation.edu_metrics import BEFORE_REPAIR, score_edus
+from discas.evaluation.relation_metrics import SENSE_PREFIX, Convention, score_relations
+
+__all__ = ["METRICS", "Convention", "Counts", "score", "summary", "supported", "total"]
+
+_EDU_METRICS = ("segment", "nested_edu", "embedded_edu", "left", "right", "both", "well_formed")
+_PARSER = ("Arg1", "Arg2", "Relation:sense")
+METRICS: Final[Mapping[str, tuple[str, ...]]] = {
+    "token": ("Token",),
+    "sentence": ("Sentence",),
+    **dict.fromkeys(_EDU_METRICS, ("EDU",)),
+    **{metric + BEFORE_REPAIR: ("Boundary",) for metric in _EDU_METRICS},
+    "connective": ("Connective",),
+    "arg1": ("Arg1",),
+    "arg2": ("Arg2",),
+    "arg1_partial": ("Arg1",),
+    "arg2_partial": ("Arg2",),
+    "explicit": _PARSER,
+    "non_explicit": ("NonExplicit", "Relation:sense"),
+    "parser": _PARSER,
+    "parser_partial": _PARSER,
+}
+"""Each metric, in the order of reports, with the layers that it scores."""
+
+
+def score(
+    gold: Document, predicted: Document, convention: Convention = "pdtb"
+) -> dict[str, Counts]:
+    """The counts of METRICS, and the parser's for each sense (`sense/Contingency.Cause`).
+
+    The two documents may be tokenised differently. Scores before repair come only if `predicted`
+    has boundary decisions over the gold tokens.
+    """
+    aligned = align(gold, predicted)
+    if aligned is predicted:
+        tokens = Counts(*[len(gold.tokens)] * 3)
+    else:
+        tokens = exact(letter_spans(gold), letter_spans(predicted))
+    return {
+        "token": tokens,
+        "sentence": exact(gold.sentences, aligned.sentences),
+        **score_edus(gold, aligned),
+        **score_relations(gold, aligned, convention),
+    }
+
+
+def supported(metric: str, layers: Collection[str]) -> bool:
+    """Whether a metric can be had from these layers."""
+    needed = _PARSER if metric.startswith(SENSE_PREFIX) else METRICS[metric]
+    return all(layer in layers for layer in needed)
+
+
+def summary(pairs: Iterable[tuple[Document, Document]], convention: Convention = "pdtb") -> str:
+    """A plain table of the totals over (gold, predicted) documents."""
+    totals = total(score(gold, predicted, convention) for gold, predicted in pairs)
+    return "\n".join(
+        f"{metric:28} P {c.precision:5.1f}  R {c.recall:5.1f}  F1 {c.f1:5.1f}  gold {c.gold}"
+        for metric in METRICS
+        if (c := totals.get(metric, Counts())).gold and c.predicted
+    )

@@ -1,0 +1,162 @@
+"""Scores of connectives, arguments and senses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, Literal
+
+from discas.core.document import Document
+from discas.core.layers import Relation
+from discas.core.spans import runs
+from discas.evaluation.conll_heads import head_positions
+from discas.evaluation.counts import Counts, exact
+
+Convention = Literal["pdtb", "disrpt", "conll"]
+SENSE_PREFIX: Final = "sense/"
+PARTIAL_OVERLAP: Final = 0.7
+"""The token F1 from which two arguments match in part, as in CoNLL-2016."""
+
+Relations = Sequence[Relation]
+Pairs = list[tuple[int, int]]
+
+
+def score_relations(
+    gold: Document, predicted: Document, convention: Convention
+) -> dict[str, Counts]:
+    """Both documents are over the same tokens."""
+    wanted, found = comparable(gold, convention), comparable(predicted, convention)
+    explicit = _explicit(wanted), _explicit(found)
+    scores = {
+        "connective": _connectives(gold, wanted, found, convention),
+        "arg1": exact(*([r.arg1 for r in side] for side in explicit)),
+        "arg2": exact(*([r.arg2 for r in side] for side in explicit)),
+        "arg1_partial": _counts(_overlapping(*([r.arg1 for r in s] for s in explicit)), *explicit),
+        "arg2_partial": _counts(_overlapping(*([r.arg2 for r in s] for s in explicit)), *explicit),
+    }
+    others = [[r for r in side if r.type != "Explicit"] for side in (wanted, found)]
+    for metric, (ours, theirs) in {"explicit": explicit, "non_explicit": others}.items():
+        scores[metric] = _counts(_parsed(ours, theirs), ours, theirs)
+    right = _matching(_parsed(wanted, found))
+    scores["parser"] = Counts(len(right), len(found), len(wanted))
+    scores["parser_partial"] = _counts(_parsed_in_part(wanted, found), wanted, found)
+    return scores | _by_sense(wanted, found, right)
+
+
+def sense_confusion(
+    gold: Document, predicted: Document, convention: Convention
+) -> Counter[tuple[str, str]]:
+    """(gold sense, predicted sense) of the relations with the same connective or arguments."""
+    wanted, found = comparable(gold, convention), comparable(predicted, convention)
+    pairs = [
+        *_equal(wanted, found, lambda r: r.connective or object()),
+        *_equal(wanted, found, lambda r: (r.arg1, r.arg2) if r.arg1 and r.arg2 else object()),
+    ]
+    confusion: Counter[tuple[str, str]] = Counter()
+    for ours, theirs in ((wanted[i].senses, found[j].senses) for i, j in _matching(pairs)):
+        if ours and theirs:
+            confusion[theirs[0] if theirs[0] in ours else ours[0], theirs[0]] += 1
+    return confusion
+
+
+def comparable(document: Document, convention: Convention) -> list[Relation]:
+    """The relations that are scored, with their senses cut to the level that counts."""
+    level = None if convention == "conll" else 2
+    return [
+        r._replace(senses=tuple(".".join(sense.split(".")[:level]) for sense in r.senses))
+        for r in document.relations
+        if r.type != "NoRel"
+    ]
+
+
+def _explicit(relations: Relations) -> list[Relation]:
+    return [relation for relation in relations if relation.type == "Explicit"]
+
+
+def _connectives(
+    gold: Document, wanted: Relations, found: Relations, convention: Convention
+) -> Counts:
+    if convention == "disrpt":
+        return exact(
+            *({run for r in side for run in runs(r.connective)} for side in (wanted, found))
+        )
+    ours, theirs = ([r.connective for r in _explicit(side)] for side in (wanted, found))
+    if convention == "pdtb":
+        return exact(ours, theirs)
+    heads = [
+        {tokens[at] for at in head_positions([gold.tokens[index].form for index in tokens])}
+        for tokens in ours
+    ]
+    pairs = [(i, j) for i, j, _ in _sharing(ours, theirs) if heads[i] <= {*theirs[j]} <= {*ours[i]}]
+    return _counts(pairs, ours, theirs)
+
+
+def _same_sense(wanted: Relation, found: Relation) -> bool:
+    return found.senses[0] in wanted.senses if found.senses else not wanted.senses
+
+
+def _parsed(wanted: Relations, found: Relations) -> Pairs:
+    pairs = _equal(wanted, found, lambda r: (r.arg1, r.arg2))
+    return [(i, j) for i, j in pairs if _same_sense(wanted[i], found[j])]
+
+
+def _parsed_in_part(wanted: Relations, found: Relations) -> Pairs:
+    first = _overlapping([r.arg1 for r in wanted], [r.arg1 for r in found])
+    second = _overlapping([r.arg2 for r in wanted], [r.arg2 for r in found])
+    return [(i, j) for i, j in sorted({*first} & {*second}) if _same_sense(wanted[i], found[j])]
+
+
+def _by_sense(wanted: Relations, found: Relations, right: Pairs) -> dict[str, Counts]:
+    """A gold relation with several senses goes under the one that was found, or else its first."""
+    credited = {i: found[j].senses for i, j in right}
+    correct = Counter(senses[0] for senses in credited.values() if senses)
+    ours = Counter(credited.get(i, r.senses)[0] for i, r in enumerate(wanted) if r.senses)
+    theirs = Counter(r.senses[0] for r in found if r.senses)
+    return {
+        SENSE_PREFIX + sense: Counts(correct[sense], theirs[sense], ours[sense])
+        for sense in sorted(ours | theirs)
+    }
+
+
+def _equal(wanted: Relations, found: Relations, key: Callable[[Relation], object]) -> Pairs:
+    index = defaultdict(list)
+    for i, relation in enumerate(wanted):
+        index[key(relation)].append(i)
+    return [(i, j) for j, relation in enumerate(found) for i in index.get(key(relation), ())]
+
+
+def _sharing(
+    wanted: Sequence[Sequence[int]], found: Sequence[Sequence[int]]
+) -> Iterator[tuple[int, int, int]]:
+    """The pairs that have tokens in common, and how many."""
+    holders = defaultdict(list)
+    for i, tokens in enumerate(wanted):
+        for token in tokens:
+            holders[token].append(i)
+    for j, tokens in enumerate(found):
+        for i, shared in Counter(i for token in tokens for i in holders.get(token, ())).items():
+            yield i, j, shared
+
+
+def _overlapping(wanted: Sequence[Sequence[int]], found: Sequence[Sequence[int]]) -> Pairs:
+    return [
+        (i, j)
+        for i, j, shared in _sharing(wanted, found)
+        if 2 * shared / (len(wanted[i]) + len(found[j])) >= PARTIAL_OVERLAP
+    ]
+
+
+def _counts(pairs: Pairs, wanted: Sequence[object], found: Sequence[object]) -> Counts:
+    return Counts(len(_matching(pairs)), len(found), len(wanted))
+
+
+def _matching(pairs: Iterable[tuple[int, int]]) -> Pairs:
+    """As many of the pairs as can be had when each item is used once."""
+    unique = sorted(set(pairs))
+    rows, columns = [i for i, _ in unique], [j for _, j in unique]
+    if len(set(rows)) == len(set(columns)) == len(unique):
+        return unique
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import maximum_bipartite_matching
+
+    graph = csr_matrix(([1] * len(unique), (rows, columns)))
+    partners = maximum_bipartite_matching(graph, perm_type="column")
+    return [(i, int(j)) for i, j in enumerate(partners) if j >= 0]
