@@ -1,0 +1,55 @@
+"""The analysis as plain text, for a terminal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Final
+
+from discas.core.document import Document
+from discas.core.layers import Relation
+from discas.views import wording
+
+_BRACKET: Final = re.compile(r"[\[\]]")
+
+
+def render_text(document: Document) -> str:
+    """The id, a line for each sentence with its EDUs in brackets, and then each relation."""
+    heading = f"# {wording.one_line(document.id)}"
+    blocks = ["\n".join([heading, *_bracketed(document)])]
+    blocks += ["\n".join(_relation_lines(document, relation)) for relation in document.relations]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _bracketed(document: Document) -> Iterator[str]:
+    text, tokens = document.text, document.tokens
+    if not tokens and text.strip():
+        yield wording.one_line(text.strip())
+    opened = Counter(edu.start for edu in document.edus)
+    closed = Counter(edu.stop - 1 for edu in document.edus)
+
+    def literal(begin: int, end: int) -> str:
+        return _BRACKET.sub(r"\\\g<0>", text[begin:end]) if opened else text[begin:end]
+
+    for start, stop in wording.lines(document, document.edus):
+        pieces = []
+        for index in range(start, stop):
+            begin, end = tokens[index][:2]
+            gap = literal(tokens[index - 1].end, begin) if index > start else ""
+            pieces.append(gap + "[" * opened[index] + literal(begin, end) + "]" * closed[index])
+        yield wording.one_line("".join(pieces))
+
+
+def _relation_lines(document: Document, relation: Relation) -> Iterator[str]:
+    summary = (
+        wording.one_line(relation.type),
+        wording.sense_label(relation),
+        wording.confidence_label(relation.confidence),
+    )
+    yield "  ".join(filter(None, summary))
+    for name, words in (
+        ("Conn", wording.connective_label(document, relation)),
+        ("Arg1", wording.quote(document, relation.arg1)),
+        ("Arg2", wording.quote(document, relation.arg2)),
+    ):
+        if words:
+            yield f"  {name}  {words}"
