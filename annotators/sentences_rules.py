@@ -1,0 +1,26 @@
+"""Sentences from punctuation and blank lines."""
+
+from pydantic import Field
+
+from discas.algorithms.sentences import line_starts, punctuated_starts, spans_from_starts
+from discas.core.annotator import Annotator, Parameters
+from discas.core.document import Document
+from discas.core.spans import paragraph_starts
+
+
+class RuleParameters(Parameters):
+    one_per_line: bool = Field(False, description="Take each line as one sentence.")
+
+
+class RuleSentences(Annotator[RuleParameters]):
+    Parameters = RuleParameters
+    requires = frozenset({"Token"})
+    provides = frozenset({"Sentence"})
+
+    def process(self, document: Document) -> None:
+        text, tokens = document.text, document.tokens
+        if self.parameters.one_per_line:
+            starts = line_starts(text, tokens)
+        else:
+            starts = punctuated_starts(tokens) + paragraph_starts(text, tokens)
+        document.sentences = spans_from_starts(starts, len(tokens))

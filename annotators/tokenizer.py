@@ -1,0 +1,19 @@
+"""Tokens from raw text."""
+
+from pydantic import Field
+
+from discas.algorithms.tokenizer import tokenize
+from discas.core.annotator import Annotator, Parameters
+from discas.core.document import Document
+
+
+class TokenizerParameters(Parameters):
+    language: str | None = Field(None, description="Whose rules to use; by default the document's.")
+
+
+class Tokenizer(Annotator[TokenizerParameters]):
+    Parameters = TokenizerParameters
+    provides = frozenset({"Token"})
+
+    def process(self, document: Document) -> None:
+        document.tokens = tokenize(document.text, self.parameters.language or document.language)

@@ -1,0 +1,75 @@
+"""A rule-based tokeniser that follows GUM for English and ANNODIS for French."""
+
+from functools import cache
+from typing import Any, Final
+
+import regex
+
+from discas.core.layers import Token
+
+_ABBREVIATIONS: Final = {
+    "en": "Mr Mrs Ms Dr Prof Rev Hon St Mt Jr Sr Gen Col Capt Lt Sgt Gov Sen Rep Inc Ltd Co Corp "
+    "Ave Rd Blvd Fig Figs Vol Jan Feb Aug Sept Oct Nov Dec Ph.D vs cf pp al approx ca viz",
+    "fr": "M MM Mgr Dr Pr St Ste cf Cf av apr env pp vol chap fig éd J.-C",
+}
+# English words are cut at hyphens, but not after these.
+_ENGLISH_PREFIXES: Final = (
+    "e co re de un non anti pre post semi sub multi inter intra mid ex neo pro counter mm uh"
+)
+_FRENCH_ELISIONS: Final = "c d j l m n s t qu jusqu lorsqu puisqu quoiqu"
+_FRENCH_PRONOUNS: Final = "je tu il elle on nous vous ils elles ce moi toi lui le la les y en"
+
+_LETTER: Final = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_\xad\u200c\u200d]*"
+_END: Final = r"(?![\p{L}\p{M}\p{N}])"
+_APOSTROPHE: Final = "['’]"
+# Programs that wrap lines break them after a hyphen.
+_HYPHEN: Final = r"[-‐‑](?:\r?\n)?"
+
+
+def _any_of(words: str) -> str:
+    choices = (regex.escape(word).replace("é", "(?:é|e\u0301)") for word in words.split())
+    return f"(?:{'|'.join(choices)})"
+
+
+def _word_patterns(language: str) -> list[str]:
+    if language == "en":
+        clitic = rf"(?i:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll)){_END}"
+        return [
+            rf"(?<=[\p{{L}}\p{{M}}\p{{N}}.]){clitic}",
+            rf"(?i:can(?=not{_END})|(?:gon|wan)(?=na{_END})|got(?=ta{_END}))",
+            rf"\p{{L}}{{1,6}}?(?=(?i:n{_APOSTROPHE}t){_END})",
+            rf"(?:(?i:{_any_of(_ENGLISH_PREFIXES)}){_HYPHEN})?{_LETTER}"
+            rf"(?:(?!{clitic}){_APOSTROPHE}{_LETTER})*",
+        ]
+    if language == "fr":
+        pronoun = rf"(?i:{_HYPHEN}(?:t{_HYPHEN})?{_any_of(_FRENCH_PRONOUNS)}){_END}(?![-‐‑]\p{{L}})"
+        return [
+            rf"(?i:{_any_of(_FRENCH_ELISIONS)}){_APOSTROPHE}",
+            rf"(?<=[\p{{L}}\p{{M}}]){pronoun}",
+            rf"{_LETTER}(?:(?!{pronoun})(?:{_HYPHEN}|{_APOSTROPHE}){_LETTER})*",
+        ]
+    return [rf"{_LETTER}(?:(?:{_HYPHEN}|{_APOSTROPHE}){_LETTER})*"]
+
+
+@cache
+def _pattern(language: str) -> Any:
+    abbreviations = _ABBREVIATIONS.get(language)
+    patterns = [
+        r"""(?i:https?://|www\.)[^\s<>"“”«»\p{C}]*[^\s<>"“”«»'’.,;:!?)\]\p{C}]""",
+        r"\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+",
+        *([rf"{_any_of(abbreviations)}\."] if abbreviations else []),
+        r"(?:\p{L}\p{M}*\.){2,}",
+        r"(?!I\.)\p{Lu}\p{M}*\.(?=\s+\p{Lu})",
+        r"\d+(?:[.,:]\d+)+",
+        *_word_patterns(language),
+        r"\.{2,}|[!?]+|-{2,}|\*{2,}|={2,}|_{2,}",
+        r"(?![\s\p{Cc}\p{Cf}\p{Cs}])\P{M}(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*",
+    ]
+    # A flag is two regional indicators.
+    return regex.compile("|".join([r"\p{Regional_Indicator}{2}", *patterns]))
+
+
+def tokenize(text: str, language: str) -> list[Token]:
+    """Cut text into tokens. Languages other than English and French get general rules."""
+    pattern = _pattern(language.lower().partition("-")[0])
+    return [Token(match.start(), match.end(), match[0]) for match in pattern.finditer(text)]
