@@ -1,0 +1,63 @@
+"""What all readers of annotated corpora do alike."""
+
+from collections.abc import Iterable, Sequence
+
+from discas.core.document import Document
+from discas.core.layers import RELATION_TYPES, Edu, Relation, Span
+from discas.formats.senses import SENSELESS_TYPES, canonical
+
+TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
+CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
+
+
+def merged(relations: Iterable[Relation]) -> list[Relation]:
+    """One relation for those that differ only in sense, with standard senses and without NoRel."""
+    found: dict[tuple[object, ...], Relation] = {}
+    for relation in relations:
+        senses = tuple(filter(None, map(canonical, relation.senses)))
+        if relation.type == "NoRel" or senses == ("NoRel",):
+            continue
+        if relation.type in SENSELESS_TYPES:
+            senses = (relation.type,)
+        known = found.setdefault(relation[:4], relation._replace(senses=()))
+        found[relation[:4]] = known._replace(senses=tuple(dict.fromkeys(known.senses + senses)))
+    return list(found.values())
+
+
+def complete_relations(document: Document) -> None:
+    """Leave out, with a notice, the relations that lack an argument or their connective."""
+    whole = [
+        relation
+        for relation in document.relations
+        if relation.arg1
+        and relation.arg2
+        and (relation.connective or relation.type not in CONNECTIVE_TYPES)
+    ]
+    if lacking := len(document.relations) - len(whole):
+        document.notices.append(
+            f"left out {lacking} of the relations, for lack of an argument or connective."
+        )
+        document.relations = whole
+
+
+def nested_edus(
+    segments: Sequence[Span], same_unit: Iterable[tuple[int, int]], labels: Sequence[str]
+) -> list[Edu]:
+    """The hulls of the segments that are parts of one unit, each with its first label."""
+    leader = list(range(len(segments)))
+
+    def find(index: int) -> int:
+        while leader[index] != index:
+            leader[index] = leader[leader[index]]
+            index = leader[index]
+        return index
+
+    for one, other in same_unit:
+        first, second = sorted((find(one), find(other)))
+        leader[second] = first
+    edus: dict[int, Edu] = {}
+    for index, (segment, label) in enumerate(zip(segments, labels, strict=True)):
+        if segment.start < segment.stop:
+            edu = edus.get(unit := find(index), Edu(*segment))
+            edus[unit] = Edu(edu.start, segment.stop, label=edu.label or label)
+    return list(edus.values())

@@ -1,0 +1,96 @@
+"""DISRPT's .rels files: a table with one pair of units a row."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from discas.core.errors import InputError
+from discas.core.io import Source
+from discas.formats.sources import Excerpt, excerpt, lines_of, stream_lines
+
+_NEEDED = ("doc", "unit1_toks", "unit2_toks", "dir", "orig_label")
+_RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+class Link(NamedTuple):
+    """Two units in the order of the text. `forward` is 1>2: the first depends on the second."""
+
+    first: tuple[int, ...]
+    second: tuple[int, ...]
+    forward: bool
+    type: str
+    label: str
+
+
+def rels_by_document(path: Path, encoding: str) -> dict[str, Excerpt]:
+    """Each document's rows under the header, each row led by its line number."""
+    rows: dict[str, list[str]] = {}
+    header = ""
+    for number, line in stream_lines(path, encoding):
+        if line.strip() and not header:
+            header = line.rstrip() + "\n"
+            text = excerpt("", path, number, header)
+            _columns(next(lines_of(text))[1], path, number)
+        elif line.strip():
+            name = line.partition("\t")[0].strip()
+            rows.setdefault(name, []).append(f"{number}\t{line.rstrip(chr(10))}\n")
+    return {name: excerpt(name, path, 1, header + "".join(own)) for name, own in rows.items()}
+
+
+def _columns(header: str, path: Path, line: int) -> list[str]:
+    columns = [name.strip().lower() for name in header.split("\t")]
+    if columns[0] != "doc" or not set(_NEEDED) <= set(columns):
+        raise InputError(
+            f"the first line must name the columns, with tabs between them: {', '.join(_NEEDED)} "
+            "are needed, and doc comes first.",
+            path,
+            line,
+        )
+    return columns
+
+
+def rows_of(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
+    lines = (line for _, line in lines_of(source) if line)
+    columns = _columns(next(lines), source.path, 1)
+    for line in lines:
+        number, *cells = line.split("\t")
+        if len(cells) < len(columns) or "".join(cells[len(columns) :]).strip():
+            message = f"the header has {len(columns)} columns, and this line has {len(cells)}."
+            raise InputError(message, source.path, int(number))
+        yield int(number), dict(zip(columns, map(str.strip, cells), strict=False))
+
+
+def word_ranges(cell: str, word_count: int, path: Path, line: int) -> list[range]:
+    """`3-5,9` as ranges of words counted from 0."""
+    ranges = []
+    for piece in cell.split(","):
+        match = _RANGE.fullmatch(piece.strip())
+        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
+        if not 0 < first <= last <= word_count:
+            raise InputError(
+                f"'{cell[:40]}' is not a list of ranges such as 3-5,9 within the document's "
+                f"{word_count:,} words.",
+                path,
+                line,
+            )
+        ranges.append(range(first - 1, last))
+    return ranges
+
+
+def parse_links(source: Source, token_of: Sequence[int]) -> list[Link]:
+    links = []
+    for line, row in rows_of(source):
+        if row["dir"] not in ("1<2", "1>2"):
+            message = f"the direction is '{row['dir'][:20]}', and must be 1<2 or 1>2."
+            raise InputError(message, source.path, line)
+        first, second = (
+            tuple(sorted({token_of[word] for part in ranges for word in part}))
+            for ranges in (
+                word_ranges(row[column], len(token_of), source.path, line)
+                for column in ("unit1_toks", "unit2_toks")
+            )
+        )
+        kind = row.get("rel_type", "").lower()
+        links.append(Link(first, second, row["dir"] == "1>2", kind, row["orig_label"]))
+    return links
