@@ -1,0 +1,67 @@
+"""The `discas` command. Each command is a function in a module of its own, light to import."""
+
+import errno
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from discas import __version__
+from discas.cli.terminal import show_notices, tell
+from discas.core.errors import ConfigurationError, DiscasError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"discas {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _discas(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Discourse parsing: nested EDUs, connectives, arguments and senses.
+
+    Try: discas run en article.txt
+    """
+
+
+# Commands, in the order of --help.
+
+
+def execute(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0 if done, 1 if documents failed, and 2 for a wrong call."""
+    show_notices()
+    try:
+        app(arguments, prog_name="discas")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except DiscasError as error:
+        tell(f"error: {error}")
+        return 2 if isinstance(error, ConfigurationError) else 1
+    except OSError as error:
+        if error.errno != errno.EPIPE:
+            place = f"{error.filename}: " if error.filename else ""
+            tell(f"error: {place}{error.strerror or error}")
+        return 1
+    return 0
+
+
+def main() -> None:
+    # Stages work on small arrays, where a pool of BLAS threads costs more than it gains.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(execute())

@@ -1,0 +1,70 @@
+"""The arguments and options that several commands share. A list option's default is None."""
+
+import codecs
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(codecs.lookup(name).name)
+    except LookupError:
+        raise typer.BadParameter(
+            f"unknown encoding '{name}'. Try utf-8, cp1252 or utf-16."
+        ) from None
+    return name
+
+
+PipelineName = Annotated[
+    str, typer.Argument(metavar="PIPELINE", help="A bundled name (see `discas list`) or YAML file.")
+]
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+OutputFolder = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="STAGE.KEY=VALUE",
+        help="Change a parameter, or swap a stage with STAGE.use=NAME. Repeatable.",
+    ),
+]
+FromFormat = Annotated[
+    str | None,
+    typer.Option("--from", metavar="FORMAT", help="The input's format, whatever its extension."),
+]
+ToFormats = Annotated[
+    list[str] | None,
+    typer.Option("--to", metavar="FORMAT", help="A format to write. Repeatable."),
+]
+Split = Annotated[
+    str | None, typer.Option("--split", metavar="NAME", help="The split of a corpus folder.")
+]
+Encoding = Annotated[
+    str,
+    typer.Option(
+        "--encoding", metavar="NAME", help="The input's encoding.", callback=_known_encoding
+    ),
+]
+Keep = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--keep",
+        metavar="LAYER",
+        help="Build on the input's own edus, connectives, arguments, senses or relations. "
+        "Repeatable.",
+    ),
+]
+Replace = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--replace",
+        metavar="LAYER",
+        help="Predict tokens or sentences even where the input has them.",
+    ),
+]

@@ -1,0 +1,103 @@
+"""Whether every stage gets what it requires: for a whole pipeline, and for each document."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, Final
+
+from discas.core import limits
+from discas.core.annotator import Annotator
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, InputError, unknown_name
+from discas.core.layers import LAYERS
+
+# A document may well have no connective or chunk, but never lacks these by nature.
+_IN_WORDS: Final = {
+    "Token": "tokens",
+    "Sentence": "sentences",
+    "Token:lemma": "lemmas",
+    "Token:pos": "part-of-speech tags",
+    "Dependency": "dependency parses",
+    "Constituent": "constituency trees",
+    "EDU": "EDUs",
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    id: str
+    annotator: Annotator[Any]
+
+
+def check_pipeline(
+    name: str, stages: Sequence[Stage], resources: Mapping[str, object], given: Set[str]
+) -> None:
+    """Report every gap at once. `given` is what the input can bring."""
+    gaps = []
+    available = set(given)
+    for position, stage in enumerate(stages):
+        annotator = stage.annotator
+        for layer in sorted(annotator.requires | annotator.provides):
+            if layer not in LAYERS and "." not in layer:
+                gaps.append(
+                    f"stage '{stage.id}' declares an {unknown_name('layer', layer, LAYERS)}"
+                )
+        for layer in sorted(annotator.requires - available):
+            later = [s.id for s in stages[position + 1 :] if layer in s.annotator.provides]
+            fix = f"Move it after '{later[0]}'" if later else "Add a stage that provides it"
+            gaps.append(
+                f"stage '{stage.id}' requires {layer}, which neither the reader nor an earlier "
+                f"stage provides. {fix}."
+            )
+        gaps += [
+            f"stage '{stage.id}' needs the resource '{need}'. Declare it under `resources`."
+            for need in annotator.needs
+            if need not in resources
+        ]
+        available |= annotator.provides
+    if gaps:
+        raise ConfigurationError("the pipeline cannot run:\n  " + "\n  ".join(gaps), name)
+
+
+def check_document(document: Document, stages: Iterable[Stage]) -> None:
+    """Report what the stages require of the input, and this document lacks."""
+    provided: set[str] = set()
+    missing: dict[str, str] = {}
+    for stage in stages:
+        for layer in _IN_WORDS.keys() & stage.annotator.requires - provided:
+            if not document.has(layer):
+                missing.setdefault(layer, stage.id)
+        provided |= stage.annotator.provides
+    if document.tokens and any("tree" in notice for notice in document.notices):
+        # The reader had trees, and has said why it dropped them.
+        missing.pop("Constituent", None)
+    if not missing:
+        return
+    if missing.keys() == {"Constituent"}:
+        fix = "Put the Penn trees of X.conllu in X.ptb beside it, or use a pipeline that needs none"
+    elif missing.keys() == {"EDU"}:
+        fix = "Add stages that find EDUs, or give input that has them and pass --keep edus"
+    else:
+        fix = "Give it parsed text (CoNLL-U), or use a pipeline for raw text, such as en or fr"
+    lacks = ", ".join(words for layer, words in _IN_WORDS.items() if layer in missing)
+    needers = ", ".join(dict.fromkeys(missing.values()))
+    raise InputError(
+        f"the document has no {lacks}, which the pipeline needs (for {needers}). {fix}."
+    )
+
+
+def check_size(document: Document) -> None:
+    if len(document.text) > limits.MAX_DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"the document has {len(document.text):,} characters, and the limit is "
+            f"{limits.MAX_DOCUMENT_CHARACTERS:,}. Split it into several documents."
+        )
+
+
+def check_sentences(document: Document) -> None:
+    for start, stop in document.sentences:
+        if stop - start > limits.MAX_SENTENCE_TOKENS:
+            raise InputError(
+                f"the sentence that starts {document.covered_text(start, start + 5)[:60]!r} has "
+                f"{stop - start:,} tokens, and the limit is {limits.MAX_SENTENCE_TOKENS:,}. "
+                "Split it into several sentences."
+            )

@@ -1,0 +1,122 @@
+"""A checked pipeline, which takes one document at a time through its stages."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from time import perf_counter
+from typing import Any
+
+from discas.core.annotator import Resource
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, InputError
+from discas.core.layers import DISCOURSE_LAYERS, LAYERS
+from discas.engine import checks, keeping
+from discas.engine.checks import Stage
+from discas.engine.specs import PipelineSpec
+
+
+class Pipeline:
+    """Creating one checks it and loads nothing. Call `load`, or fit its stages, before `process`.
+
+    `keep` and `replace` take the names of `--keep` and `--replace`. `given` is the layers that the
+    input brings besides those of the pipeline's own reader.
+    """
+
+    def __init__(
+        self,
+        spec: PipelineSpec,
+        keep: Iterable[str] = (),
+        replace: Iterable[str] = (),
+        given: Iterable[str] = (),
+    ) -> None:
+        self.spec = spec
+        self.kept = keeping.kept_layers(keep, replace)
+        self.stages = [Stage(stage.id, stage.create()) for stage in spec.stages]
+        needed = {need for stage in self.stages for need in stage.annotator.needs}
+        self.resources: dict[str, Resource[Any]] = {
+            resource.id: resource.create() for resource in spec.resources if resource.id in needed
+        }
+        self.seconds: dict[str, float] = defaultdict(float)
+        """The time that each stage has taken so far."""
+        from_reader = (
+            spec.reader.create().provides if spec.reader else set(LAYERS) - set(DISCOURSE_LAYERS)
+        )
+        from_input = {*from_reader, *given} | (self.kept - {"Token", "Sentence"})
+        checks.check_pipeline(spec.name, self.stages, self.resources, from_input)
+        for stage in self.stages:
+            stage.annotator.resources = {
+                need: self.resources[need] for need in stage.annotator.needs
+            }
+        self._typesystems = list(filter(None, map(_typesystem, self.stages)))
+
+    def load(self) -> None:
+        for resource in self.resources.values():
+            resource.load()
+        for stage in self.stages:
+            stage.annotator.load()
+
+    def process(self, document: Document) -> None:
+        checks.check_size(document)
+        document.language = document.language or self.spec.language
+        for typesystem in self._typesystems:
+            document.declare_types(typesystem)
+        if not self.stages or not document.text.strip():
+            return
+        given = keeping.given_layers(document, self.kept)
+        # All of it goes first, so that no stage sees what a later one is about to replace.
+        replaced: set[str] = set()
+        required: set[str] = set()
+        for stage in self.stages:
+            required |= stage.annotator.requires - replaced
+            replaced |= stage.annotator.provides - required
+        stale = keeping.stale_layers(document, replaced, given)
+        keeping.clear(document, stale - (set() if stale & {"Token", "Sentence"} else required))
+        checks.check_document(document, (s for s in self.stages if not _all_given(s, given)))
+        checks.check_sentences(document)
+        for stage in self.stages:
+            provides = stage.annotator.provides
+            if _all_given(stage, given) and all(keeping.is_complete(document, p) for p in provides):
+                continue
+            started = perf_counter()
+            _run(stage, document, given)
+            self.seconds[stage.id] += perf_counter() - started
+            if "Sentence" in provides:
+                checks.check_sentences(document)
+
+
+def _all_given(stage: Stage, given: Set[str]) -> bool:
+    return bool(stage.annotator.provides) and stage.annotator.provides <= given
+
+
+def _typesystem(stage: Stage) -> str | None:
+    path = stage.annotator.typesystem
+    try:
+        return path.read_text(encoding="utf-8-sig") if path else None
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(
+            f"cannot read the type system of stage '{stage.id}': {error}", path
+        ) from None
+
+
+def _run(stage: Stage, document: Document, given: Set[str]) -> None:
+    annotator = stage.annotator
+    # A stage that also requires a layer refines it.
+    keeping.clear(document, annotator.provides - annotator.requires - given)
+    if "Token" in annotator.provides - given:
+        annotator.process(document)
+        return
+    tokens, sentences = document.tokens, document.sentences
+    edus, relations = document.edus, document.relations
+    annotator.process(document)
+    changed = None
+    if "Token" in given and document.tokens is not tokens:
+        changed = "tokens" if [t[:2] for t in document.tokens] != [t[:2] for t in tokens] else None
+    if "Sentence" in given and document.sentences != sentences:
+        changed = changed or "sentences"
+    if changed:
+        raise InputError(
+            f"stage '{stage.id}' changed the given {changed}. Allow that with --replace {changed}."
+        )
+    if "EDU" in given:
+        document.edus = edus
+    if given & keeping.RELATION_LAYERS and document.relations != relations:
+        document.relations = keeping.restore_relations(relations, document.relations, given)
