@@ -1,0 +1,2 @@
+description: A self-contained web page for each document, and an index.
+use: discas.annotators.writers.html:HtmlWriter
