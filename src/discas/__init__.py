@@ -1,3 +1,72 @@
 """discas: nested EDUs and shallow discourse parsing over the UIMA CAS."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from discas.api import Parser, convert, load, run
+    from discas.core.annotator import (
+        Annotator,
+        ModelParameters,
+        Parameters,
+        Resource,
+        Trainable,
+        Training,
+    )
+    from discas.core.document import Document
+    from discas.core.errors import ConfigurationError, DiscasError, InputError
+    from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
+    from discas.engine.summary import Summary
+    from discas.views.notebook import show
+
+__all__ = [
+    "Annotator",
+    "Boundary",
+    "Chunk",
+    "ConfigurationError",
+    "Constituent",
+    "DiscasError",
+    "Document",
+    "Edu",
+    "InputError",
+    "ModelParameters",
+    "Parameters",
+    "Parser",
+    "Relation",
+    "Resource",
+    "Span",
+    "Summary",
+    "Token",
+    "Trainable",
+    "Training",
+    "Word",
+    "convert",
+    "load",
+    "run",
+    "show",
+]
+
+# Each is imported when it is first used, so that `import discas` costs nothing.
+_HOMES = {
+    "api": "Parser convert load run",
+    "core.annotator": "Annotator ModelParameters Parameters Resource Trainable Training",
+    "core.document": "Document",
+    "core.errors": "ConfigurationError DiscasError InputError",
+    "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
+    "engine.summary": "Summary",
+    "views.notebook": "show",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"discas.{module}"), name)
+        raise AttributeError(f"module 'discas' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,6 +1,7 @@
 """The `discas` command. Each command is a function in a module of its own, light to import."""
 
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from discas import __version__
+from discas.cli import catalogue, convert, download, evaluate, run, train
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
 
@@ -41,6 +43,13 @@ def _discas(
 
 
 # Commands, in the order of --help.
+app.command("run")(run.run)
+app.command("convert")(convert.convert)
+app.command("list")(catalogue.list_all)
+app.command("describe")(catalogue.describe)
+app.command("download")(download.download)
+app.command("train")(train.train)
+app.command("evaluate")(evaluate.evaluate)
 
 
 def execute(arguments: Sequence[str] | None = None) -> int:
@@ -64,4 +73,6 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # Stages work on small arrays, where a pool of BLAS threads costs more than it gains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Documents are many small values without cycles, which the collector would scan in vain.
+    gc.set_threshold(50_000)
     sys.exit(execute())

@@ -68,3 +68,21 @@ Replace = Annotated[
         help="Predict tokens or sentences even where the input has them.",
     ),
 ]
+OptionalFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="DIR", help="The folder to write to. Without it, print instead."
+    ),
+]
+Workers = Annotated[
+    int, typer.Option("--workers", metavar="N", help="The number of local processes.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+]
+Resume = Annotated[
+    bool,
+    typer.Option("--resume", help="Redo only documents whose input, pipeline or model changed."),
+]
+Profile = Annotated[bool, typer.Option("--profile", help="Show the time that each stage took.")]

@@ -1,23 +1,17 @@
 """What every command prints on standard error: notices, errors and progress."""
 
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
+
+from discas.core.printable import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn
 
-_CONTROLS: Final = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
-
-
-def printable(text: str) -> str:
-    """Text with everything that a terminal would obey written out as an escape."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+__all__ = ["new_progress", "printable", "progress_bar", "show_notices", "tell"]
 
 
 def tell(message: str) -> None:

@@ -4,14 +4,12 @@ from typing import Final
 
 MAX_XML_DEPTH: Final = 100
 MAX_FILE_BYTES: Final = 1_000_000_000
-"""For a file that is read whole. One that holds many documents (JSON Lines) may be larger."""
+"""For one document. A file that holds many (JSON Lines) may be larger."""
 MAX_DOCUMENT_CHARACTERS: Final = 10_000_000
 MAX_SENTENCE_TOKENS: Final = 10_000
 MAX_YAML_BYTES: Final = 1_000_000
 MAX_YAML_DEPTH: Final = 50
 MAX_YAML_VALUES: Final = 100_000
 """Counted after aliases are expanded."""
-MAX_GZIP_RATIO: Final = 200
-MAX_SOURCE_BYTES: Final = 200_000_000
-"""What one document may take up in a file, annotation included, once gzip is undone."""
 MAX_TREE_DEPTH: Final = 2_500
+MAX_GZIP_RATIO: Final = 200

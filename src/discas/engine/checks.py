@@ -8,7 +8,7 @@ from discas.core import limits
 from discas.core.annotator import Annotator
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.layers import LAYERS
+from discas.core.layers import DISCOURSE_LAYERS, LAYERS
 
 # A document may well have no connective or chunk, but never lacks these by nature.
 _IN_WORDS: Final = {
@@ -19,6 +19,14 @@ _IN_WORDS: Final = {
     "Dependency": "dependency parses",
     "Constituent": "constituency trees",
     "EDU": "EDUs",
+}
+_KEEP_NAMES: Final = {
+    "EDU": "edus",
+    "Connective": "connectives",
+    "Arg1": "arguments",
+    "Arg2": "arguments",
+    "NonExplicit": "arguments",
+    "Relation:sense": "senses",
 }
 
 
@@ -44,6 +52,8 @@ def check_pipeline(
         for layer in sorted(annotator.requires - available):
             later = [s.id for s in stages[position + 1 :] if layer in s.annotator.provides]
             fix = f"Move it after '{later[0]}'" if later else "Add a stage that provides it"
+            if layer in DISCOURSE_LAYERS or layer not in LAYERS:
+                fix += f", or take it from the input with --keep {_KEEP_NAMES.get(layer, layer)}"
             gaps.append(
                 f"stage '{stage.id}' requires {layer}, which neither the reader nor an earlier "
                 f"stage provides. {fix}."

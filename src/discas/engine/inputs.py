@@ -1,28 +1,31 @@
 """Finding the documents in files, folders and standard input, each with its reader."""
 
-import gzip
+import errno
 import logging
 import os
 import shutil
-import sys
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Final
 
 from discas.core import limits
 from discas.core.document import Document
-from discas.core.errors import ConfigurationError, DiscasError, InputError
+from discas.core.errors import ConfigurationError, InputError
 from discas.core.io import Reader, ReadOptions, Source
+from discas.core.layers import DISCOURSE_LAYERS
+from discas.engine import keeping
 from discas.engine.checks import check_size
 from discas.engine.components import bundled_readers, load_component
+from discas.engine.copies import STANDARD_INPUT, copy_stream, plain_name, unpack
+from discas.engine.failures import explain
 from discas.engine.specs import ComponentSpec, PipelineSpec
 
-STANDARD_INPUT: Final = Path("-")
+REPORT: Final = "discas-failures.log"
+_NO_ROOM: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT)
 
 log = logging.getLogger("discas")
 
@@ -31,26 +34,42 @@ log = logging.getLogger("discas")
 class Found:
     """A document that is yet to be read, or a file in which none could be found."""
 
-    path: Path
-    """The input as the user knows it. `source.path` differs for .gz and standard input."""
+    source: Source
+    """Its paths are absolute, so that another machine can read it."""
     folder: PurePosixPath
     """Where it stands below the folder that the user named."""
     reader: ComponentSpec | None
-    source: Source
     error: str | None = None
+    original: Path | None = None
+    """What the user gave, if the source is a plain copy of it."""
+
+    def locate(self, message: str) -> str:
+        """The message, after its file as the user would write it, and with the document's id."""
+        source = self.source
+        if not message.startswith(tuple(map(str, (source.path, *source.companions)))):
+            line = f":{source.line}" if source.content is not None and source.line > 1 else ""
+            message = f"{source.path}{line}: {message}"
+        if source.id not in source.path.name:
+            message += f" [document {source.id}]"
+        if self.original:
+            message = message.replace(str(source.path), str(self.original))
+            message = message.replace(str(source.path.parent), str(self.original.parent))
+        return message.removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 class Finder:
-    """Walks the inputs lazily and in a stable order. Unpacked copies of them go into `spool`."""
+    """Walks the inputs lazily and in a stable order.
+
+    Streams and .gz files are copied into `spool`. The folder `skip` is not entered.
+    """
 
     def __init__(
         self, spec: PipelineSpec, options: ReadOptions, spool: Path, skip: Path | None = None
     ) -> None:
         self.spec, self.options, self.spool = spec, options, spool
         self.skip = skip and skip.resolve()
-        """A folder not to descend into: the output."""
-        self.passed_over = 0
-        self._copies = count()
+        self._passed_over = 0
+        self._example = ""
 
     @cached_property
     def _others(self) -> Sequence[ComponentSpec]:
@@ -58,7 +77,9 @@ class Finder:
 
     def _claimant(self, path: Path) -> ComponentSpec | None:
         def claims(reader: Any) -> bool:
-            return bool(reader and reader.factory.claims(path))
+            return bool(
+                reader and reader.factory.claims(path if path.is_dir() else plain_name(path))
+            )
 
         if claims(self.spec.reader):
             return self.spec.reader
@@ -66,23 +87,27 @@ class Finder:
 
     def find(self, paths: Iterable[Path]) -> Iterator[Found]:
         paths = list(dict.fromkeys(paths))
-        for path in paths:
-            if path != STANDARD_INPUT and not path.exists():
-                raise ConfigurationError("there is no such file or folder.", path)
+        check_exist(paths)
         companions: set[Path] = set()
-        for path in paths:
-            if path.is_dir():
+        for given in paths:
+            path = given.absolute()
+            if given == STANDARD_INPUT or not (path.is_dir() or path.is_file()):
+                reader = self.spec.reader or load_component("text", "reader")
+                suffixes = getattr(reader.factory, "suffixes", None) or ("",)
+                copy = copy_stream(given, suffixes[0], self.spool)
+                original = Path("stdin") if given == STANDARD_INPUT else given
+                for found in self._scan(copy, PurePosixPath(), reader, set()):
+                    yield replace(found, original=original)
+            elif path.is_dir():
                 yield from self._folder(path, PurePosixPath(), (path.resolve(),))
-            elif path not in companions:
-                reader = self._claimant(_unpacked_name(path)) or self.spec.reader
-                if reader is None and path == STANDARD_INPUT:
-                    reader = load_component("text", "reader")
+            elif plain_name(path) not in companions:
+                reader = self._claimant(path) or self.spec.reader
                 yield from self._scan(path, PurePosixPath(), reader, companions)
-        if self.passed_over:
+        if self._passed_over:
             log.warning(
-                "%d file(s) in no known format were passed over. To read them, name them and "
-                "their format (--from).",
-                self.passed_over,
+                "Passed over %d file(s) in no known format, such as %s. --from names a format.",
+                self._passed_over,
+                self._example,
             )
 
     def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
@@ -90,134 +115,95 @@ class Finder:
             reader = self._claimant(path)
             names = [] if reader else sorted(os.listdir(path))  # noqa: PTH208
         except OSError as error:
-            yield _unreadable(path, below, error)
+            yield Found(Source(path.name, path), below, None, explain(error))
             return
         companions: set[Path] = set()
         if reader:
             yield from self._scan(path, below, reader, companions)
-        forced = self.spec.other_readers == ()
         unclaimed, claimed_any = [], False
-        for child in (path / name for name in names if not name.startswith(".")):
+        for name in names:
+            child = path / name
+            if name.startswith(".") or name in _NEVER_DOCUMENTS or plain_name(child) in companions:
+                continue
             if child.is_dir():
                 if (real := child.resolve()) not in trail and real != self.skip:
-                    yield from self._folder(child, below / child.name, (*trail, real))
-            elif child not in companions:
-                if reader := self._claimant(_unpacked_name(child)):
-                    claimed_any = True
-                    yield from self._scan(child, below, reader, companions)
-                else:
-                    unclaimed.append(child)
-        for child in unclaimed:
+                    yield from self._folder(child, below / name, (*trail, real))
+            elif child.exists() and not child.is_file():
+                continue
+            elif reader := self._claimant(child):
+                claimed_any = True
+                yield from self._scan(child, below, reader, companions)
+            else:
+                unclaimed.append(name)
+        for name in unclaimed:
             # --from reads files of any name, unless some beside them have its usual extension.
-            if forced and not claimed_any:
-                yield from self._scan(child, below, self.spec.reader, companions)
-            elif child not in companions and child.name != "TypeSystem.xml":
-                self.passed_over += 1
+            if self.spec.other_readers == () and not claimed_any:
+                yield from self._scan(path / name, below, self.spec.reader, companions)
+            elif plain_name(path / name) not in companions:
+                self._passed_over += 1
+                self._example = self._example or str(below / name)
 
     def _scan(
         self, path: Path, below: PurePosixPath, reader: ComponentSpec | None, companions: set[Path]
     ) -> Iterator[Found]:
+        plain, original = path, None
         try:
             if reader is None:
                 names = ", ".join(other.id for other in self._others)
                 raise InputError(f"its format is not known. Name it with --from: {names}.", path)
-            if path.is_dir() or (path.is_file() and path == _unpacked_name(path)):
-                plain = path
-            else:
-                plain = self._unpack(path, reader)
+            if path != plain_name(path) and not path.is_dir():
+                plain, original = unpack(path, self.spool), path
+            copy_is_needed = False
             for source in reader.create().scan(plain, self.options):
-                companions.update(c for c in source.companions if c.parent == path.parent)
-                yield Found(path if plain != path else source.path, below, reader, source)
-        except ConfigurationError:
-            raise
+                beside = (c.name for c in source.companions if c.parent == plain.parent)
+                companions.update(path.with_name(name) for name in beside)
+                copy_is_needed |= source.content is None or bool(source.companions)
+                yield Found(source, below, reader, original=original)
+            if original and not copy_is_needed:
+                shutil.rmtree(plain.parent)
         except Exception as error:
-            yield _unreadable(path, below, error)
-
-    def _unpack(self, path: Path, reader: ComponentSpec) -> Path:
-        """A plain copy of a .gz file, standard input or a pipe."""
-        suffixes = getattr(reader.factory, "suffixes", None) or ("",)
-        name = f"stdin{suffixes[0]}" if path == STANDARD_INPUT else _unpacked_name(path).name
-        copy = self.spool / str(next(self._copies)) / name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with copy.open("wb") as target:
-            if path == STANDARD_INPUT:
-                shutil.copyfileobj(sys.stdin.buffer, target)
-                return copy
-            with path.open("rb") if path.name == name else gzip.open(path) as packed:
-                unbroken = 0
-                while block := packed.read(1 << 20):
-                    target.write(block)
-                    unbroken = 0 if b"\n" in block else unbroken + len(block)
-                    _check_unpacked(path, target.tell(), unbroken)
-        return copy
+            disk_is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+            if disk_is_full or isinstance(error, ConfigurationError):
+                raise
+            source = Source(plain_name(path).stem, plain)
+            yield Found(source, below, None, explain(error), original)
 
 
-def _check_unpacked(path: Path, size: int, unbroken: int) -> None:
-    allowed = max(limits.MAX_GZIP_RATIO * path.stat().st_size, limits.MAX_DOCUMENT_CHARACTERS)
-    if path.is_file() and size > allowed:
-        raise InputError(
-            f"it unpacks to more than the limit of {limits.MAX_GZIP_RATIO} times its size. "
-            "Unpack it first if that is right.",
-            path,
-        )
-    _check_bytes(unbroken, path)
+def check_exist(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path != STANDARD_INPUT and not path.exists():
+            raise ConfigurationError("there is no such file or folder.", path)
 
 
-def _check_bytes(size: int, path: Path) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError(
-            f"the document is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes. "
-            "Split it into several.",
-            path,
-        )
+def source_size(source: Source) -> int:
+    if source.content is not None:
+        return len(source.content)
+    return source.path.stat().st_size if source.path.is_file() else 0
 
 
-def _unpacked_name(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def _unreadable(path: Path, below: PurePosixPath, error: Exception) -> Found:
-    source = Source(_unpacked_name(path).stem, path)
-    return Found(path, below, None, source, explain(error))
-
-
-def explain(error: Exception) -> str:
-    """The cause of a failure in one line."""
-    if isinstance(error, DiscasError):
-        return str(error)
-    if isinstance(error, gzip.BadGzipFile | zlib.error | EOFError):
-        return f"the compressed file is damaged ({error})."
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return f"{type(error).__name__}: {error}"
-
-
-def located(found: Found, cause: str) -> str:
-    """A message that names the input as the user knows it."""
-    cause = cause.replace(str(found.source.path), str(found.path))
-    if cause.startswith((str(found.path), *map(str, found.source.companions))):
-        return cause
-    line = f":{found.source.line}" if found.source.content is not None else ""
-    return f"{found.path}{line}: {cause}"
-
-
-def read_document(found: Found, options: ReadOptions) -> Document:
-    source = found.source
+def read_document(found: Found, options: ReadOptions, kept: Set[str] | None = None) -> Document:
+    """With `kept`, those layers are the only gold marks that are left."""
     if found.reader is None:
         raise InputError(found.error or "")
-    if source.content is not None:
-        _check_bytes(len(source.content), found.path)
-    elif source.path.is_file():
-        _check_bytes(source.path.stat().st_size, found.path)
+    if source_size(found.source) > limits.MAX_FILE_BYTES:
+        raise InputError(
+            f"the document is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes. "
+            "Split it into several."
+        )
     reader: Reader[Any] = found.reader.create()
-    document = reader.read(source, options)
+    document = reader.read(found.source, options)
     check_size(document)
+    if options.gold and kept is not None:
+        keeping.clear(document, set(DISCOURSE_LAYERS) - kept - reader.provides)
     document.language = document.language or options.language
     return document
 
 
 def read_documents(
-    paths: Iterable[Path | str], options: ReadOptions, reader: str | PipelineSpec | None = None
+    paths: Iterable[Path | str],
+    options: ReadOptions,
+    reader: str | PipelineSpec | None = None,
+    kept: Set[str] | None = None,
 ) -> Iterator[Document]:
     """The documents of files, folders and corpora. The first bad one raises InputError.
 
@@ -226,11 +212,10 @@ def read_documents(
     if isinstance(reader, str):
         reader = PipelineSpec("", reader=load_component(reader, "reader"), other_readers=())
     with TemporaryDirectory(prefix="discas-") as spool:
-        for found in Finder(reader or PipelineSpec(""), options, Path(spool)).find(
-            map(Path, paths)
-        ):
+        finder = Finder(reader or PipelineSpec(""), options, Path(spool))
+        for found in finder.find(map(Path, paths)):
             try:
-                document = read_document(found, options)
+                document = read_document(found, options, kept)
             except (InputError, OSError) as error:
-                raise InputError(located(found, explain(error))) from None
+                raise InputError(found.locate(explain(error))) from None
             yield document

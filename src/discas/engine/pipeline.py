@@ -11,6 +11,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers import DISCOURSE_LAYERS, LAYERS
 from discas.engine import checks, keeping
 from discas.engine.checks import Stage
+from discas.engine.failures import explain
 from discas.engine.specs import PipelineSpec
 
 
@@ -49,10 +50,14 @@ class Pipeline:
         self._typesystems = list(filter(None, map(_typesystem, self.stages)))
 
     def load(self) -> None:
-        for resource in self.resources.values():
-            resource.load()
-        for stage in self.stages:
-            stage.annotator.load()
+        annotators = {stage.id: stage.annotator for stage in self.stages}
+        for name, component in (self.resources | annotators).items():
+            try:
+                component.load()
+            except ConfigurationError:
+                raise
+            except Exception as error:
+                raise ConfigurationError(f"'{name}' cannot load: {explain(error)}") from error
 
     def process(self, document: Document) -> None:
         checks.check_size(document)
@@ -77,7 +82,11 @@ class Pipeline:
             if _all_given(stage, given) and all(keeping.is_complete(document, p) for p in provides):
                 continue
             started = perf_counter()
-            _run(stage, document, given)
+            try:
+                _run(stage, document, given)
+            except Exception as error:
+                error.add_note(f"in stage '{stage.id}'")
+                raise
             self.seconds[stage.id] += perf_counter() - started
             if "Sentence" in provides:
                 checks.check_sentences(document)
@@ -113,9 +122,7 @@ def _run(stage: Stage, document: Document, given: Set[str]) -> None:
     if "Sentence" in given and document.sentences != sentences:
         changed = changed or "sentences"
     if changed:
-        raise InputError(
-            f"stage '{stage.id}' changed the given {changed}. Allow that with --replace {changed}."
-        )
+        raise InputError(f"it changed the given {changed}. Allow that with --replace {changed}.")
     if "EDU" in given:
         document.edus = edus
     if given & keeping.RELATION_LAYERS and document.relations != relations:

@@ -1,6 +1,6 @@
 """A pipeline as checked, picklable values, and its way back to YAML."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -70,38 +70,34 @@ class PipelineSpec:
         return replace(self, resources=changed(self.resources), stages=changed(self.stages))
 
 
-def paths_in(value: Any) -> Iterator[Path]:
-    """The paths among dumped parameters."""
+def portable(value: Any, spell_path: Callable[[Path], Any]) -> Any:
+    """Dumped parameters as JSON values in a stable order."""
     if isinstance(value, Path):
-        yield value
-    elif isinstance(value, dict | list | tuple | set | frozenset):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from paths_in(item)
-
-
-def portable(value: Any, folder: Path | None = None) -> Any:
-    """Dumped parameters as JSON values in a stable order, with paths in `folder` made relative."""
-    if isinstance(value, Path):
-        inside = folder is not None and value.resolve().is_relative_to(folder)
-        return (value.resolve().relative_to(folder) if folder and inside else value).as_posix()
+        return spell_path(value)
     if isinstance(value, dict):
-        return {key: portable(item, folder) for key, item in value.items()}
+        return {key: portable(item, spell_path) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return sorted((portable(item, folder) for item in value), key=str)
+        return sorted((portable(item, spell_path) for item in value), key=str)
     if isinstance(value, list | tuple):
-        return [portable(item, folder) for item in value]
+        return [portable(item, spell_path) for item in value]
     return to_jsonable_python(value, fallback=str)
 
 
 def component_entry(
     component: ComponentSpec, folder: Path | None = None, *, named: bool = True
 ) -> dict[str, Any]:
-    """A component as a pipeline file has it."""
+    """A component as a pipeline file has it, with the paths inside `folder` made relative."""
+
+    def spell_path(path: Path) -> str:
+        if folder is not None and path.resolve().is_relative_to(folder):
+            path = path.resolve().relative_to(folder)
+        return path.as_posix()
+
     values = component.parameters.model_dump()
     return {
         **({"id": component.id} if named else {}),
         "use": component.use,
-        **{name: portable(values[name], folder) for name in component.customised},
+        **{name: portable(values[name], spell_path) for name in component.customised},
     }
 
 

@@ -1,0 +1,3 @@
+from discas.cli.main import main
+
+main()

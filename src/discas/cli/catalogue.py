@@ -1,0 +1,30 @@
+"""`discas list` and `discas describe`."""
+
+from typing import Annotated
+
+import typer
+
+from discas.cli import options
+from discas.core.printable import printable
+
+
+def list_all() -> None:
+    """Show the pipelines, annotators and formats."""
+    from discas.engine.catalogue import listing
+
+    print(printable("\n".join(listing())))
+
+
+def describe(
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="PIPELINE", help="A bundled name or YAML file; or an annotator or format."
+        ),
+    ],
+    overrides: options.Overrides = None,
+) -> None:
+    """Show a pipeline's stages, what each needs and gives, and their parameters."""
+    from discas.engine.catalogue import description
+
+    print(printable("\n".join(description(name, overrides or ()))))

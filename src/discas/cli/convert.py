@@ -1,0 +1,39 @@
+"""`discas convert`."""
+
+from discas.cli import options
+from discas.cli.batch_display import watch
+
+
+def convert(
+    inputs: options.Inputs,
+    output: options.OptionalFolder = None,
+    to: options.ToFormats = None,
+    reader: options.FromFormat = None,
+    overrides: options.Overrides = None,
+    split: options.Split = None,
+    encoding: options.Encoding = "utf-8",
+    workers: options.Workers = 1,
+    scheduler: options.Scheduler = None,
+    resume: options.Resume = False,
+    profile: options.Profile = False,
+) -> None:
+    """Write documents and their annotations in other formats."""
+    from discas import api
+
+    watch(
+        lambda progress: api.convert(
+            inputs,
+            output,
+            to=to or (),
+            overrides=overrides or (),
+            reader=reader,
+            split=split,
+            encoding=encoding,
+            workers=workers,
+            scheduler=scheduler,
+            resume=resume,
+            progress=progress,
+        ),
+        output,
+        profile,
+    )

@@ -1,0 +1,39 @@
+"""A local worker process: it takes a job and then batches on standard input, and answers each."""
+
+import gc
+import os
+import pickle
+import sys
+from contextlib import suppress
+from typing import BinaryIO
+
+from discas.core.errors import ConfigurationError, DiscasError
+from discas.engine.failures import explain
+from discas.engine.job import Worker
+
+
+def serve(requests: BinaryIO, answers: BinaryIO) -> None:
+    def answer(value: object) -> None:
+        answers.write(pickle.dumps(value))
+        answers.flush()
+
+    try:
+        worker = Worker(pickle.load(requests))
+        worker.load()
+        answer(None)
+        while True:
+            answer(worker(pickle.load(requests)))
+    except (EOFError, BrokenPipeError):
+        pass
+    except DiscasError as error:
+        answer(error)
+    except Exception as error:
+        answer(ConfigurationError(f"a worker cannot start: {explain(error)}"))
+
+
+if __name__ == "__main__":
+    gc.set_threshold(50_000)
+    # What a stage prints must not get into the answers.
+    with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as channel:
+        os.dup2(2, 1)
+        serve(sys.stdin.buffer, channel)

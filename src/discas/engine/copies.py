@@ -1,0 +1,62 @@
+"""Plain copies of .gz files, standard input and pipes, so that readers see only plain files."""
+
+import gzip
+import shutil
+import sys
+import zlib
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Final
+
+from discas.core import limits
+from discas.core.errors import InputError
+
+STANDARD_INPUT: Final = Path("-")
+# What readers look for beside a file: its trees, its relations, its text.
+_SIBLINGS: Final = (".conllu", ".ptb", ".rels", ".tok", ".txt")
+
+
+def plain_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def copy_stream(stream: Path, suffix: str, spool: Path) -> Path:
+    name = "stdin" if stream == STANDARD_INPUT else stream.stem
+    copy = Path(mkdtemp(dir=spool)).absolute() / (name + suffix)
+    with copy.open("wb") as target:
+        if stream == STANDARD_INPUT:
+            shutil.copyfileobj(sys.stdin.buffer, target)
+        else:
+            with stream.open("rb") as pipe:
+                shutil.copyfileobj(pipe, target)
+    return copy
+
+
+def unpack(path: Path, spool: Path) -> Path:
+    """Unpack a file into a folder of its own, with its namesakes, packed or not."""
+    plain = plain_name(path)
+    copy = Path(mkdtemp(dir=spool)).absolute() / plain.name
+    _gunzip(path, copy)
+    for suffix in _SIBLINGS if plain.suffix.lower() not in (".txt", ".jsonl") else ():
+        sibling, target = plain.with_suffix(suffix), copy.with_suffix(suffix)
+        if target != copy and sibling.is_file():
+            shutil.copyfile(sibling, target)
+        elif target != copy and (packed := plain.with_suffix(f"{suffix}.gz")).is_file():
+            _gunzip(packed, target)
+    return copy
+
+
+def _gunzip(path: Path, copy: Path) -> None:
+    allowed = max(limits.MAX_GZIP_RATIO * path.stat().st_size, limits.MAX_DOCUMENT_CHARACTERS)
+    try:
+        with gzip.open(path) as packed, copy.open("wb") as target:
+            while block := packed.read(1 << 20):
+                if target.tell() + len(block) > allowed:
+                    raise InputError(
+                        f"it unpacks to more than the limit of {limits.MAX_GZIP_RATIO} times its "
+                        "size. If that is right, unpack it first.",
+                        path,
+                    )
+                target.write(block)
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise InputError(f"the gzip file is damaged ({error}). Compress it again.", path) from None

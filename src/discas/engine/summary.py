@@ -1,0 +1,26 @@
+"""What a run has done so far."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Summary:
+    total: int = 0
+    """The documents that were found."""
+    written: int = 0
+    up_to_date: int = 0
+    """Those that `resume` left as they were."""
+    failed: int = 0
+    words: int = 0
+    seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    """The time of each step, added over the workers."""
+    losses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each format, what it could not hold, and in how many documents."""
+    report: Path | None = None
+    """The file that names the failed documents and their causes."""
+
+    @property
+    def done(self) -> int:
+        return self.written + self.up_to_date + self.failed
