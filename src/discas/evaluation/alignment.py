@@ -1,6 +1,5 @@
 """Carrying predictions over to the gold tokens, when the two tokenisations differ."""
 
-import os
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -67,9 +66,10 @@ def align(gold: Document, predicted: Document) -> Document:
 def _check_same_text(gold: Document, predicted: Document) -> None:
     ours, theirs = _letters(gold.text), _letters(predicted.text)
     if ours != theirs:
-        at = max(0, len(os.path.commonprefix([ours, theirs])) - 15)
+        differences = (i for i, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
+        at = max(0, next(differences, min(len(ours), len(theirs))) - 15)
         raise InputError(
             f"the two versions have different texts ({ours[at : at + 40]!r} against "
-            f"{theirs[at : at + 40]!r}, spaces aside). Only annotations of one text can be compared.",
+            f"{theirs[at : at + 40]!r}, spaces aside). Compare annotations of the same text.",
             gold.id,
         )

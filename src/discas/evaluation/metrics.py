@@ -1,15 +1,15 @@
 """Every metric of one document, and which layers each needs."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Final
 
 from discas.core.document import Document
 from discas.evaluation.alignment import align, letter_spans
 from discas.evaluation.counts import Counts, exact, total
 from discas.evaluation.edu_metrics import BEFORE_REPAIR, score_edus
-from discas.evaluation.relation_metrics import SENSE_PREFIX, Convention, score_relations
+from discas.evaluation.relation_metrics import Convention, score_relations
 
-__all__ = ["METRICS", "Convention", "Counts", "score", "summary", "supported", "total"]
+__all__ = ["METRICS", "Convention", "Counts", "score", "summary", "total"]
 
 _EDU_METRICS = ("segment", "nested_edu", "embedded_edu", "left", "right", "both", "well_formed")
 _PARSER = ("Arg1", "Arg2", "Relation:sense")
@@ -50,12 +50,6 @@ def score(
         **score_edus(gold, aligned),
         **score_relations(gold, aligned, convention),
     }
-
-
-def supported(metric: str, layers: Collection[str]) -> bool:
-    """Whether a metric can be had from these layers."""
-    needed = _PARSER if metric.startswith(SENSE_PREFIX) else METRICS[metric]
-    return all(layer in layers for layer in needed)
 
 
 def summary(pairs: Iterable[tuple[Document, Document]], convention: Convention = "pdtb") -> str:

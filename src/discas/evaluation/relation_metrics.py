@@ -9,6 +9,7 @@ from discas.core.layers import Relation
 from discas.core.spans import runs
 from discas.evaluation.conll_heads import head_positions
 from discas.evaluation.counts import Counts, exact
+from discas.formats.senses import CONLL_SENSES, canonical, level2, to_conll
 
 Convention = Literal["pdtb", "disrpt", "conll"]
 SENSE_PREFIX: Final = "sense/"
@@ -24,14 +25,19 @@ def score_relations(
 ) -> dict[str, Counts]:
     """Both documents are over the same tokens."""
     wanted, found = comparable(gold, convention), comparable(predicted, convention)
+    scores = {"connective": _connectives(gold, wanted, found, convention)}
+    wanted, found = _where_gold(wanted, found, lambda r: bool(r.arg1 and r.arg2))
+    for name in ("arg1", "arg2"):
+        parts = [[getattr(r, name) for r in _explicit(side)] for side in (wanted, found)]
+        scores[name] = exact(*parts)
+        scores[f"{name}_partial"] = _counts(_overlapping(*parts), *parts)
+    # The CoNLL scorer skips a relation whose sense is not on its list.
+    wanted, found = _where_gold(
+        wanted,
+        found,
+        lambda r: bool(r.senses) and (convention != "conll" or r.senses[0] in CONLL_SENSES),
+    )
     explicit = _explicit(wanted), _explicit(found)
-    scores = {
-        "connective": _connectives(gold, wanted, found, convention),
-        "arg1": exact(*([r.arg1 for r in side] for side in explicit)),
-        "arg2": exact(*([r.arg2 for r in side] for side in explicit)),
-        "arg1_partial": _counts(_overlapping(*([r.arg1 for r in s] for s in explicit)), *explicit),
-        "arg2_partial": _counts(_overlapping(*([r.arg2 for r in s] for s in explicit)), *explicit),
-    }
     others = [[r for r in side if r.type != "Explicit"] for side in (wanted, found)]
     for metric, (ours, theirs) in {"explicit": explicit, "non_explicit": others}.items():
         scores[metric] = _counts(_parsed(ours, theirs), ours, theirs)
@@ -58,13 +64,29 @@ def sense_confusion(
 
 
 def comparable(document: Document, convention: Convention) -> list[Relation]:
-    """The relations that are scored, with their senses cut to the level that counts."""
-    level = None if convention == "conll" else 2
+    """The relations that are scored, with their senses in the form that counts."""
+
+    def counted(sense: str) -> str:
+        return (to_conll(sense) or sense) if convention == "conll" else level2(sense)
+
     return [
-        r._replace(senses=tuple(".".join(sense.split(".")[:level]) for sense in r.senses))
-        for r in document.relations
-        if r.type != "NoRel"
+        relation._replace(senses=tuple(counted(canonical(sense)) for sense in relation.senses))
+        for relation in document.relations
+        if relation.type != "NoRel"
     ]
+
+
+def _where_gold(
+    wanted: Relations, found: Relations, complete: Callable[[Relation], bool]
+) -> tuple[list[Relation], list[Relation]]:
+    """Without the gold relations that cannot be scored, and the predictions that stand for them."""
+
+    def identity(relation: Relation) -> object:
+        return relation.connective or (relation.arg1, relation.arg2)
+
+    kept = list(filter(complete, wanted))
+    skipped = set(map(identity, wanted)) - set(map(identity, kept))
+    return kept, [relation for relation in found if identity(relation) not in skipped]
 
 
 def _explicit(relations: Relations) -> list[Relation]:
@@ -90,7 +112,7 @@ def _connectives(
 
 
 def _same_sense(wanted: Relation, found: Relation) -> bool:
-    return found.senses[0] in wanted.senses if found.senses else not wanted.senses
+    return bool(found.senses) and found.senses[0] in wanted.senses
 
 
 def _parsed(wanted: Relations, found: Relations) -> Pairs:
@@ -106,9 +128,9 @@ def _parsed_in_part(wanted: Relations, found: Relations) -> Pairs:
 
 def _by_sense(wanted: Relations, found: Relations, right: Pairs) -> dict[str, Counts]:
     """A gold relation with several senses goes under the one that was found, or else its first."""
-    credited = {i: found[j].senses for i, j in right}
-    correct = Counter(senses[0] for senses in credited.values() if senses)
-    ours = Counter(credited.get(i, r.senses)[0] for i, r in enumerate(wanted) if r.senses)
+    credited = {i: found[j].senses[0] for i, j in right}
+    correct = Counter(credited.values())
+    ours = Counter(credited.get(i, r.senses[0]) for i, r in enumerate(wanted))
     theirs = Counter(r.senses[0] for r in found if r.senses)
     return {
         SENSE_PREFIX + sense: Counts(correct[sense], theirs[sense], ours[sense])

@@ -1,0 +1,90 @@
+"""`discas train`."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+
+from discas.cli.options import Encoding, FromFormat, OutputFolder, Overrides, PipelineName
+from discas.cli.terminal import progress_bar, tell
+
+SECONDS_BETWEEN_LINES: Final = 60
+
+Seed = Annotated[
+    int,
+    typer.Option("--seed", metavar="N", min=0, max=2**32 - 1, help="Seeds every random choice."),
+]
+
+
+@contextmanager
+def training_progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal. Elsewhere a line now and then, since training can take hours."""
+    if sys.stderr.isatty():
+        with progress_bar() as report:
+            yield report
+        return
+    last = time.monotonic()
+
+    def write_line(task: str, done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            tell(f"{task}: {done}/{total}" if total else task)
+
+    yield write_line
+
+
+def train(
+    pipeline: PipelineName,
+    corpus: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CORPUS", help="An annotated file or folder, or an INCEpTION export."
+        ),
+    ],
+    output: OutputFolder,
+    split: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="The split to learn from, or all. A corpus with none is read whole.",
+        ),
+    ] = "train",
+    overrides: Overrides = None,
+    stages: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--stage",
+            metavar="ID",
+            help="Train this alone; the others keep their models. Repeatable.",
+        ),
+    ] = None,
+    seed: Seed = 0,
+    reader: FromFormat = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train a pipeline's stages on a corpus.
+
+    Writes the models and DIR/pipeline.yaml, which `run` and `evaluate` take as it is. The same
+    command resumes an interrupted run.
+    """
+    from discas.training import run
+
+    with training_progress() as progress:
+        path = run.train(
+            pipeline,
+            corpus,
+            output,
+            split=split,
+            overrides=overrides or (),
+            stages=stages or (),
+            seed=seed,
+            reader=reader,
+            encoding=encoding,
+            progress=progress,
+        )
+    tell(f"Trained. Use it with: discas run {path} INPUT")

@@ -1,0 +1,54 @@
+"""A learning curve as a picture."""
+
+from collections.abc import Mapping
+from importlib.util import find_spec
+from itertools import cycle
+from pathlib import Path
+from typing import Final
+
+from discas.core.errors import ConfigurationError, missing_extra, unknown_name
+from discas.core.files import atomic_file
+from discas.evaluation.results import Evaluation
+from discas.evaluation.tables import curve_metrics, metric_name
+
+_WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
+    ".png": {},
+    ".svg": {"Date": None},
+    ".pdf": {"CreationDate": None},
+}
+
+
+def check_plot(path: Path) -> None:
+    """Whatever would stop `plot_curve`, before the hours of training."""
+    if path.suffix.lower() not in _WITHOUT_DATE:
+        raise ConfigurationError(unknown_name("kind of picture", path.suffix, _WITHOUT_DATE), path)
+    if find_spec("matplotlib") is None:
+        raise missing_extra("Plotting", "experiments")
+
+
+def plot_curve(curve: Mapping[int, Evaluation], path: Path) -> None:
+    """One panel for each metric, with a line for each system."""
+    check_plot(path)
+    from matplotlib.figure import Figure
+
+    last = curve[max(curve)]
+    metrics = curve_metrics(last)
+    columns = min(len(metrics), 4)
+    rows = -(-len(metrics) // columns)
+    figure = Figure(figsize=(max(3 * columns, 6), 2.8 * rows + 0.8), layout="constrained")
+    lines = {}
+    for position, metric in enumerate(metrics, 1):
+        axes = figure.add_subplot(rows, columns, position)
+        axes.set(title=metric_name(metric), xlabel="Documents", ylabel="F1")
+        axes.grid(alpha=0.3)
+        axes.xaxis.get_major_locator().set_params(integer=True)
+        for number, (result, marker) in enumerate(zip(last.results, cycle("os^vD"))):
+            scores = {size: point.results[number].metrics for size, point in curve.items()}
+            f1 = {size: own[metric].f1 for size, own in scores.items() if metric in own}
+            style = {"color": f"C{number}", "marker": marker, "markersize": 4}
+            # A dollar sign would start a formula.
+            [lines[result.name.replace("$", r"\$")]] = axes.plot([*f1], [*f1.values()], **style)
+    figure.legend(lines.values(), lines.keys(), loc="outside lower center", frameon=False)
+    suffix = path.suffix.lower()
+    with atomic_file(path) as file:
+        figure.savefig(file, format=suffix[1:], metadata=_WITHOUT_DATE[suffix])

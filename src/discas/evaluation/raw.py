@@ -1,0 +1,38 @@
+"""A gold document's text as a user would have it, for scoring from raw text."""
+
+import re
+from itertools import count
+
+from discas.core.document import Document
+
+_TOKENISER_SPACES = re.compile(
+    r"(?<=[^\W\d_]['’]) (?=\S)"  # d' Arturo
+    r"| (?=[,.…)\]”])"
+    r"|(?<=[(\[“]) "
+    r"|(?<=\w) (?=-\w)"  # a -t -il
+)
+# A pronoun after it tells this hyphen from a dash; le, la and en would not.
+_INVERSION = re.compile(r"(?<=\w) - (?=(?:t|je|tu|ils?|elles?|on|nous|vous|ce|ci|là|mêmes?)\b)")
+
+
+def raw_document(gold: Document, language: str = "") -> Document:
+    """The text alone. Tokenised French gets its usual spacing back."""
+    text, language = gold.text, gold.language or language
+    if language == "fr" and _is_tokenised(gold):
+        text = french_spacing(text)
+    return Document(text, gold.id, language)
+
+
+def _is_tokenised(document: Document) -> bool:
+    return not any(document.text[token.end : token.end + 1].strip() for token in document.tokens)
+
+
+def french_spacing(text: str) -> str:
+    """Remove the spaces that a tokeniser added. Those before ; : ! ? and inside « » are French."""
+    text = _INVERSION.sub("-", _TOKENISER_SPACES.sub("", text))
+    quotes = count()
+
+    def attach(quote: re.Match[str]) -> str:
+        return '"' + quote[2] if next(quotes) % 2 else quote[1] + '"'
+
+    return re.sub(r'( ?)"( ?)', attach, text)

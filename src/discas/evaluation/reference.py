@@ -1,0 +1,88 @@
+"""The gold side of an evaluation: each document's genre and conventions, and its scoring."""
+
+import re
+from collections.abc import Sequence, Set
+from typing import Final, NamedTuple
+
+from discas.core.document import Document
+from discas.core.errors import InputError
+from discas.evaluation.alignment import align
+from discas.evaluation.metrics import METRICS, Convention, score
+from discas.evaluation.relation_metrics import sense_confusion
+from discas.evaluation.results import DocumentScores
+from discas.evaluation.systems import System
+from discas.formats.conll_input import parses_file
+from discas.training.corpus import Entry, layers_of
+
+_GENRE_IN_ID: Final = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(news|geop|ling)_|(wik)\d_")
+_SCORED: Final = frozenset().union(*METRICS.values())
+
+
+class Reference(NamedTuple):
+    document: Document
+    genre: str = ""
+    convention: Convention = "pdtb"
+
+    def scores(self, predicted: Document, metrics: Set[str]) -> DocumentScores:
+        gold = self.document
+        if not gold.edus:
+            # Every text has EDUs, so this one is yet to be annotated for them.
+            metrics = {m for m in metrics if {"EDU", "Boundary"}.isdisjoint(METRICS[m])}
+        counts = score(gold, predicted, self.convention)
+        confusion = sense_confusion(gold, align(gold, predicted), self.convention)
+        return DocumentScores(
+            gold.id,
+            self.genre,
+            {m: counts[m] for m in counts if (m if m in METRICS else "parser") in metrics},
+            confusion if "parser" in metrics else {},
+        )
+
+
+def references(entries: Sequence[Entry]) -> list[Reference]:
+    in_folders = len({entry.folder for entry in entries}) > 1
+    return [
+        Reference(
+            entry.document,
+            entry.folder if in_folders else _genre(entry.document.id),
+            _convention(entry),
+        )
+        for entry in entries
+    ]
+
+
+def _genre(document_id: str) -> str:
+    match = _GENRE_IN_ID.match(document_id)
+    return (match[1] or match[2] or "wiki") if match else ""
+
+
+def _convention(entry: Entry) -> Convention:
+    name = entry.path.name.lower().removesuffix(".gz")
+    if parses_file(entry.path):
+        return "conll"
+    # Outside a GUM checkout, these files can mark connectives only as DISRPT does.
+    if name.endswith((".conllu", ".conll", ".tok", ".rels")) and entry.reader != "gum":
+        return "disrpt"
+    return "pdtb"
+
+
+def shared_metrics(system: System, corpus: Sequence[Reference]) -> frozenset[str]:
+    """The metrics that the gold has the layers for, and that score the system's own work."""
+    gold = layers_of(reference.document for reference in corpus)
+    if "EDU" in gold:
+        gold.add("Boundary")
+    shared = gold & (system.layers | system.given)
+    metrics = frozenset(
+        metric
+        for metric, layers in METRICS.items()
+        if shared.issuperset(layers) and not system.layers.isdisjoint(layers)
+    )
+    if not metrics:
+        ours, theirs = (
+            ", ".join(sorted(_SCORED & side - {"Boundary"})) or "nothing"
+            for side in (system.layers, gold)
+        )
+        raise InputError(
+            f"there is nothing to score: {system.name} adds {ours}, and the corpus has {theirs}. "
+            "Give a corpus that is annotated for the same layers."
+        )
+    return metrics

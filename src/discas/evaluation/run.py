@@ -1,0 +1,104 @@
+"""`discas evaluate`: scoring pipelines and annotated sets against a corpus."""
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Final
+
+from discas.core.errors import ConfigurationError, InputError
+from discas.engine.descriptors import load_pipeline
+from discas.engine.failures import explain
+from discas.evaluation.pages import Pages
+from discas.evaluation.reference import Reference, references, shared_metrics
+from discas.evaluation.results import DocumentScores, Evaluation, Result
+from discas.evaluation.systems import (
+    AnnotatedSet,
+    Predictor,
+    System,
+    is_pipeline,
+    pipeline_variants,
+    variants,
+)
+from discas.training.corpus import Progress, layers_of, listed, no_progress, read_corpus
+
+SET_PREFIX: Final = "compared."
+"""Starts the settings of an annotated set's reader, as `reader.` does those of the corpus's."""
+
+
+def evaluate(
+    systems: str | Path | Sequence[str | Path],
+    corpus: str | Path,
+    *,
+    split: str = "dev",
+    overrides: Iterable[str] = (),
+    raw: bool = False,
+    gold: Collection[str] = (),
+    html: str | Path | None = None,
+    reader: str | None = None,
+    encoding: str = "utf-8",
+    progress: Progress = no_progress,
+) -> Evaluation:
+    """Score pipelines, or annotated files and folders, on the same documents of a corpus.
+
+    The arguments are the command's options. A key that `overrides` sets twice makes variants.
+    """
+    names, overrides, gold = listed(systems), listed(overrides), listed(gold)
+    of_sets = [o for o in overrides if o.startswith(SET_PREFIX)]
+    of_pipelines = [o for o in overrides if o not in of_sets]
+    specs = {n: pipeline_variants(n, of_pipelines, reader) for n in names if is_pipeline(n)}
+    if not specs and (raw or gold):
+        raise ConfigurationError("--raw and --gold are for pipelines, and none is named.")
+    if of_sets and all(name in specs for name in names):
+        raise ConfigurationError(f"--set {of_sets[0]} is for annotated sets, and none is named.")
+    first = next(iter(specs.values()))[0][1] if specs else None
+    reading = first or load_pipeline(None, of_pipelines, reader=reader)
+    failures: list[str] = []
+    entries = read_corpus(corpus, reading, split, encoding, progress, failures)
+    layers = layers_of(entry.document for entry in entries)
+    compared: list[System] = []
+    for name in names:
+        if name in specs:
+            compared += [Predictor(label, spec, layers, raw, gold) for label, spec in specs[name]]
+            continue
+        for label, settings in variants(name, of_sets):
+            spec = load_pipeline(None, ["reader." + s.removeprefix(SET_PREFIX) for s in settings])
+            theirs = read_corpus(name, spec, split, encoding, progress, failures)
+            compared.append(AnnotatedSet(label, theirs, entries))
+    pages = Pages.for_each(Path(html), len(compared)) if html else None
+    return score_systems(compared, references(entries), failures, pages, progress)
+
+
+def score_systems(
+    systems: Sequence[System],
+    corpus: Sequence[Reference],
+    failures: Iterable[str] = (),
+    pages: Sequence[Pages] | None = None,
+    progress: Progress = no_progress,
+) -> Evaluation:
+    """Only the documents that every system has done count, so that the scores are comparable."""
+    failures = list(failures)
+    metrics = [shared_metrics(system, corpus) for system in systems]
+    columns: list[dict[int, DocumentScores]] = [{} for _ in systems]
+    for number, system in enumerate(systems):
+        predictions = system.predictions(reference.document for reference in corpus)
+        for index, (reference, predicted) in enumerate(zip(corpus, predictions, strict=True)):
+            progress(system.name, index + 1, len(corpus))
+            if isinstance(predicted, Exception):
+                failures.append(f"{reference.document.id} ({system.name}): {explain(predicted)}")
+            elif predicted is not None:
+                try:
+                    columns[number][index] = reference.scores(predicted, metrics[number])
+                except InputError as error:
+                    failures.append(str(error))
+                    continue
+                if pages:
+                    pages[number].add(reference, predicted, metrics[number])
+        if pages:
+            pages[number].finish()
+    done = [index for index in range(len(corpus)) if all(index in column for column in columns)]
+    if not done:
+        raise InputError(failures[-1] if failures else "the sets have no document in common.")
+    results = [
+        Result(system.name, [column[index] for index in done])
+        for system, column in zip(systems, columns, strict=True)
+    ]
+    return Evaluation(results, failures)

@@ -1,0 +1,98 @@
+"""Reading an annotated corpus, for training or scoring."""
+
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final, NamedTuple, TypeVar, cast
+
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, InputError, unknown_name
+from discas.core.io import ReadOptions
+from discas.core.layers import LAYERS
+from discas.engine.failures import explain
+from discas.engine.inputs import Finder, read_document
+from discas.engine.specs import PipelineSpec
+
+Item = TypeVar("Item", bound=str | Path)
+Progress = Callable[[str, int, int], None]
+"""Takes the name of a task, the steps done, and the steps in all (0 if not known)."""
+ALL: Final = "all"
+"""The split that is the whole corpus."""
+_SPLIT_FOLDERS: Final = ("train", "dev", "test")
+
+log = logging.getLogger("discas")
+
+
+class Entry(NamedTuple):
+    document: Document
+    path: Path
+    """The file that it was read from."""
+    folder: str
+    """The sub-folder of the corpus that it is in, or ''."""
+    reader: str
+
+
+def listed(given: Item | Iterable[Item]) -> list[Item]:
+    """One name or path may stand for a list of them."""
+    return cast(list[Item], [given] if isinstance(given, str | Path) else list(cast(Any, given)))
+
+
+def no_progress(task: str, done: int, total: int) -> None:
+    pass
+
+
+def read_corpus(
+    corpus: Path | str,
+    spec: PipelineSpec,
+    split: str,
+    encoding: str = "utf-8",
+    progress: Progress = no_progress,
+    failures: list[str] | None = None,
+) -> list[Entry]:
+    """A corpus with its gold annotation. One that has no splits is read whole.
+
+    A bad document is an error, unless there is a list of `failures` to note it in.
+    """
+    path, chosen = _split_folder(Path(corpus), None if split == ALL else split)
+    options = ReadOptions(gold=True, split=chosen, encoding=encoding, language=spec.language)
+    entries: list[Entry] = []
+    faults: list[str] = []
+    with TemporaryDirectory(prefix="discas-") as spool:
+        for found in Finder(spec, options, Path(spool)).find([path]):
+            try:
+                document = read_document(found, options)
+            except (InputError, OSError) as error:
+                faults.append(found.locate(explain(error)))
+                continue
+            for notice in document.notices:
+                log.warning("%s: %s", document.id, notice)
+            folder, reader = "/".join(found.folder.parts), found.reader.use if found.reader else ""
+            entries.append(Entry(document, found.source.path, folder, reader))
+            progress("reading", len(entries), 0)
+    if faults and (failures is None or not entries):
+        raise InputError("\n".join(faults))
+    if not entries:
+        raise InputError("there are no documents here in a format that discas reads.", path)
+    if failures is not None:
+        failures += faults
+    return entries
+
+
+def _split_folder(path: Path, split: str | None) -> tuple[Path, str | None]:
+    """A corpus of one's own may have a sub-folder for each split."""
+    if split is None or not path.is_dir():
+        return path, split
+    if (path / split).is_dir():
+        return path / split, None
+    if present := [name for name in _SPLIT_FOLDERS if (path / name).is_dir()]:
+        raise ConfigurationError(unknown_name("split", split, [*present, ALL]), path)
+    return path, split
+
+
+def layers_of(documents: Iterable[Document]) -> set[str]:
+    """The layers that any of the documents has."""
+    found: set[str] = set()
+    for document in documents:
+        found.update([layer for layer in LAYERS if layer not in found and document.has(layer)])
+    return found

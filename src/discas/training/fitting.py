@@ -1,0 +1,206 @@
+"""Fitting a pipeline's trainable resources and stages, in order."""
+
+import json
+import logging
+import shutil
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from discas.core.annotator import Trainable, Training
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, InputError, unknown_name
+from discas.core.files import write_atomically
+from discas.core.layers import LAYERS
+from discas.core.models import MANIFEST, record_provenance
+from discas.engine import checks
+from discas.engine.checks import Stage
+from discas.engine.keeping import RELATION_LAYERS
+from discas.engine.pipeline import Pipeline
+from discas.engine.specs import ComponentSpec, PipelineSpec
+from discas.training import provenance
+from discas.training.corpus import Progress, layers_of, no_progress
+from discas.training.supply import add_layers, suppliers
+
+log = logging.getLogger("discas")
+
+
+def chosen_components(spec: PipelineSpec, only: Collection[str] = ()) -> list[str]:
+    """The ids to train. Naming a resource also names the stages that need it."""
+    needs = {stage.id: set(stage.create().needs) for stage in spec.stages}
+    used = set(needs).union(*needs.values())
+    trainable = [c.id for c in spec.components if issubclass(c.factory, Trainable) and c.id in used]
+    if not trainable:
+        raise ConfigurationError("no stage of this pipeline can be trained.", spec.name)
+    for name in only:
+        if name not in trainable:
+            raise ConfigurationError(unknown_name("trainable stage", name, trainable))
+    return [id for id in trainable if not only or ({id} | needs.get(id, set())) & set(only)]
+
+
+def model_of(component: ComponentSpec) -> Path | None:
+    """The folder of the component's model, if it has been made."""
+    folder: Path | None = getattr(component.parameters, "model", None)
+    return folder if folder and (folder / MANIFEST).is_file() else None
+
+
+class Fitting:
+    """One training run. It adds to `documents` what the stages require and they lack.
+
+    Models go to `work/models/<id>`, and checkpoints to `work/checkpoints/<id>`.
+    """
+
+    def __init__(
+        self,
+        spec: PipelineSpec,
+        documents: Sequence[Document],
+        work: Path,
+        seed: int = 0,
+        progress: Progress = no_progress,
+    ) -> None:
+        self._work, self._seed, self._progress = work, seed, progress
+        self._documents = [document for document in documents if document.text.strip()]
+        self._pipeline = Pipeline(spec, given=layers_of(self._documents))
+        self._specs = {component.id: component for component in spec.components}
+        self._ready: set[str] = set()
+        self._recipes: dict[str, Any] = {}
+        for stage in self._pipeline.stages:
+            if typesystem := stage.annotator.typesystem:
+                for document in self._documents:
+                    document.declare_types(typesystem.read_text(encoding="utf-8-sig"))
+
+    def run(self, chosen: Collection[str]) -> dict[str, Path]:
+        """Fit and save those of the components that the corpus has gold for."""
+        # Settled first, so that what a stage predicts is never taken for gold.
+        lessons = self._lessons(chosen)
+        data = provenance.data(self._documents)
+        stages, models = self._pipeline.stages, {}
+        for id, documents in lessons.items():
+            if id in self._pipeline.resources:
+                component: Any = self._pipeline.resources[id]
+                users = [stage for stage in stages if id in stage.annotator.needs]
+                earlier = [s for s in stages[: stages.index(users[0])] if s.id not in lessons]
+                self._supply(documents, users[0], earlier)
+            else:
+                position = [stage.id for stage in stages].index(id)
+                component = stages[position].annotator
+                self._supply(documents, stages[position], stages[:position])
+                documents = _fit_for(stages[position], documents)
+                self._load(*component.needs)
+            models[id] = self._fit(id, component, documents, data)
+        return models
+
+    def _lessons(self, chosen: Collection[str]) -> dict[str, list[Document]]:
+        """The documents that each component learns from, resources first."""
+        stages = [stage for stage in self._pipeline.stages if stage.id in chosen]
+        gold = {stage.id: _with_gold(stage, self._documents) for stage in stages}
+        untaught = [stage for stage in stages if not gold[stage.id]]
+        for stage in untaught:
+            lack = f"the corpus has no {' or '.join(sorted(_targets(stage)))} annotation"
+            if len(untaught) == len(stages) or not model_of(self._specs[stage.id]):
+                raise InputError(
+                    f"{lack} for stage '{stage.id}' to learn from. Give a corpus that has it, "
+                    "or name the stages to train with --stage."
+                )
+        resources = {id: self._documents for id in self._pipeline.resources if id in chosen}
+        for stage in untaught:
+            changed = " and ".join(f"'{id}'" for id in stage.annotator.needs if id in resources)
+            log.warning(
+                "%s: the corpus has no annotation for this stage, so it keeps its model.%s",
+                stage.id,
+                f" That was trained with the former {changed}: check its scores." * bool(changed),
+            )
+        return resources | {id: documents for id, documents in gold.items() if documents}
+
+    def _load(self, *ids: str) -> None:
+        components = self._pipeline.resources | {s.id: s.annotator for s in self._pipeline.stages}
+        for id in ids:
+            if id not in self._ready:
+                components[id].load()
+                self._ready.add(id)
+
+    def _supply(
+        self, documents: Sequence[Document], stage: Stage, earlier: Sequence[Stage]
+    ) -> None:
+        for done, document in enumerate(documents, 1):
+            for supplier in suppliers(document, stage.annotator.requires, earlier):
+                if _fault(document, supplier):
+                    break
+                self._load(*supplier.annotator.needs, supplier.id)
+                add_layers(supplier, document)
+                self._progress(f"{stage.id}: preparing", done, len(documents))
+
+    def _fit(
+        self, id: str, component: Any, documents: Sequence[Document], data: dict[str, Any]
+    ) -> Path:
+        recipe = {
+            "descriptor": provenance.descriptor(self._specs[id]),
+            "data": data | {"documents_used": len(documents)},
+            "seed": self._seed,
+        }
+        self._recipes[id] = recipe
+
+        def report(task: str, done: int, total: int) -> None:
+            self._progress(f"{id}: {task}", done, total)
+
+        report("training", 0, 0)
+        try:
+            component.fit(Training(documents, self._seed, self._checkpoints(id), report))
+        except ValueError as error:  # What learners raise when there is too little to learn from.
+            raise InputError(f"'{id}' cannot learn from this corpus: {error}") from error
+        self._ready.add(id)
+        folder = self._work / "models" / id
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        component.save(folder)
+        neural = id in self._pipeline.resources or bool(component.needs)
+        record_provenance(folder, recipe | {"versions": provenance.versions(neural)})
+        return folder
+
+    def _checkpoints(self, id: str) -> Path:
+        """The component's folder, emptied unless it and those before it are trained as before."""
+        folder = self._work / "checkpoints" / id
+        stamp, recipes = folder.with_suffix(".json"), json.dumps(self._recipes).encode()
+        if folder.is_dir() and any(folder.iterdir()):
+            if stamp.is_file() and stamp.read_bytes() == recipes:
+                log.info("%s: resuming from its checkpoint.", id)
+            else:
+                log.warning("%s: the data or settings changed, so training starts anew.", id)
+                shutil.rmtree(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(stamp, recipes)
+        return folder
+
+
+def _targets(stage: Stage) -> set[str]:
+    """The gold layers that a stage learns from. Boundaries are derived from EDUs."""
+    return {"EDU" if layer == "Boundary" else layer for layer in stage.annotator.provides}
+
+
+def _with_gold(stage: Stage, documents: Sequence[Document]) -> list[Document]:
+    """The documents that are annotated for a stage; the others would teach it to find nothing."""
+    targets = _targets(stage)
+    marked = [document for document in documents if any(map(document.has, targets))]
+    if marked and targets <= RELATION_LAYERS:
+        return [document for document in documents if document.relations]
+    # What a stage with types of its own learns from is its own affair.
+    return marked if targets & set(LAYERS) else list(documents)
+
+
+def _fault(document: Document, stage: Stage) -> str | None:
+    try:
+        checks.check_sentences(document)
+        checks.check_document(document, [stage])
+    except InputError as error:
+        return f"{document.id}: {error}"
+    return None
+
+
+def _fit_for(stage: Stage, documents: Sequence[Document]) -> list[Document]:
+    """The documents that have what the stage requires."""
+    faults = [_fault(document, stage) for document in documents]
+    if all(faults):
+        raise InputError(str(faults[0]))
+    for fault in filter(None, faults):
+        log.warning("%s It is left out of that stage's training.", fault)
+    return [document for document, fault in zip(documents, faults, strict=True) if not fault]

@@ -1,0 +1,50 @@
+"""What a model records of its making. Nothing in it depends on the machine or the day."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any, Final
+
+from discas import __version__
+from discas.core.document import Document
+from discas.engine.specs import ComponentSpec, portable
+
+_LIBRARIES: Final = ("numpy", "scipy", "scikit-learn")
+_NEURAL_LIBRARIES: Final = ("torch", "transformers", "peft")
+
+
+def descriptor(component: ComponentSpec) -> dict[str, Any]:
+    """Every setting, defaults included, but for where the model is kept."""
+    values = component.parameters.model_dump(exclude={"model"})
+    return {"use": component.use, "parameters": portable(values, _name_and_content)}
+
+
+def _name_and_content(path: Path) -> dict[str, str]:
+    content = {"sha256": hashlib.sha256(path.read_bytes()).hexdigest()} if path.is_file() else {}
+    return {"name": path.name, **content}
+
+
+def data(documents: Sequence[Document]) -> dict[str, Any]:
+    """The size of the training data, and a fingerprint of its text and annotation."""
+    digest = hashlib.sha256()
+    for d in documents:
+        layers = d.tokens, d.sentences, d.constituents, d.edus, d.relations
+        digest.update(json.dumps([d.id, d.language, d.text, *layers]).encode())
+    return {
+        "documents": len(documents),
+        "tokens": sum(len(document.tokens) for document in documents),
+        "sha256": digest.hexdigest(),
+    }
+
+
+def versions(neural: bool) -> dict[str, str]:
+    found = {"discas": __version__, "python": "{}.{}".format(*sys.version_info)}
+    for name in _LIBRARIES + (_NEURAL_LIBRARIES if neural else ()):
+        try:
+            found[name] = version(name)
+        except PackageNotFoundError:
+            continue
+    return found
