@@ -1,12 +1,13 @@
 """A trained classifier: fitting it, asking it, and keeping it in a model folder."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, vstack
 
 from discas.core.errors import ConfigurationError
 from discas.core.models import StoredModel, load_model, save_model
@@ -16,6 +17,7 @@ from discas.learners.rows import Rows, Vocabulary
 
 DENSE_FEATURES: Final = 1000
 """How many of the commonest features a classifier gets if it takes no sparse matrix."""
+_ROWS_AT_ONCE: Final = 2048
 
 
 class Model:
@@ -57,13 +59,15 @@ class Model:
         if not sparse:
             max_features = min(max_features or DENSE_FEATURES, DENSE_FEATURES)
         vocabulary = Vocabulary.of(rows, min_count, max_features)
-        matrix = vocabulary.matrix(rows)
+        matrix = vstack(list(_matrices(vocabulary, rows)) or [vocabulary.matrix(rows)], "csr")
         classes, targets = np.unique(np.array(labels, str), return_inverse=True)
         if len(classes) < 2 or matrix.shape[1] == 0:
             shares = np.bincount(targets) / max(len(targets), 1)
             exported = Exported({"form": "constant"}, {"shares": shares})
         else:
             matrix.sum_duplicates()
+            if isinstance(by_label := getattr(estimator, "class_weight", None), dict):
+                estimator.class_weight = {i: by_label.get(c, 1) for i, c in enumerate(classes)}
             _fit(estimator, matrix if sparse else matrix.toarray(), targets, weights)
             if has_plain_form(estimator):
                 exported = export(estimator, half_precision)
@@ -76,7 +80,7 @@ class Model:
         wanted = self.classes if classes is None else classes
         result = np.zeros((len(rows), len(wanted)))
         if len(rows):
-            known = self._predict(self.vocabulary.matrix(rows))
+            known = np.vstack([self._predict(m) for m in _matrices(self.vocabulary, rows)])
             for column, label in enumerate(wanted):
                 if label in self.classes:
                     result[:, column] = known[:, self.classes.index(label)]
@@ -89,6 +93,11 @@ class Model:
         table = self.probabilities(rows)
         best = [self.classes[column] for column in table.argmax(axis=1)]
         return list(zip(best, table.max(axis=1).tolist(), strict=True))
+
+
+def _matrices(vocabulary: Vocabulary, rows: Rows) -> Iterator[csr_array]:
+    """The matrix in pieces, since making one takes several times its size."""
+    return map(vocabulary.matrix, rows.blocks(_ROWS_AT_ONCE))
 
 
 def _fit(estimator: Any, examples: Any, targets: NDArray[Any], weights: ArrayLike | None) -> None:

@@ -1,7 +1,7 @@
 """Examples as hashed features, and the vocabulary that makes a matrix of them."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Self, TypeAlias
 
@@ -58,6 +58,13 @@ class Rows:
     def from_keys(cls, keys: Keys, numbers: ArrayLike | None = None) -> Self:
         """From a table with a row for each example and a column for each template."""
         return cls(keys.ravel(), np.full(len(keys), keys.shape[1], np.int64), _floats(numbers))
+
+    def blocks(self, size: int) -> Iterator["Rows"]:
+        edges = np.append(0, np.cumsum(self.sizes))
+        for start in range(0, len(self), size):
+            stop = min(start + size, len(self))
+            numbers = None if self.numbers is None else self.numbers[start:stop]
+            yield Rows(self.keys[edges[start] : edges[stop]], self.sizes[start:stop], numbers)
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> Self:

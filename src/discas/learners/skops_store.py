@@ -13,7 +13,6 @@ from discas.learners.predictors import Exported, Predictor, Scores, softmax
 # Not all of NumPy and SciPy: some of their classes open files when they are constructed.
 _TRUSTED_PACKAGES: Final = ("sklearn.", "numpy.dtypes.", "numpy.random.", "scipy.sparse.")
 _UNTRUSTED_PARTS: Final = {"externals", "datasets", "tests", "_testing", "conftest", "_examples"}
-_ROWS_AT_ONCE: Final = 1024
 
 
 def require_skops(classifier: str) -> Any:
@@ -61,16 +60,12 @@ def skops_predictor(exported: Exported) -> Predictor:
         )
     estimator = skops.loads(content, trusted=types)
 
-    def predict_block(matrix: csr_array) -> Scores:
+    def predict(matrix: csr_array) -> Scores:
         examples = matrix if settings["sparse"] else matrix.toarray()
         if hasattr(estimator, "predict_proba"):
             return np.asarray(estimator.predict_proba(examples))
         if hasattr(estimator, "decision_function"):
             return softmax(estimator.decision_function(examples).reshape(matrix.shape[0], -1))
         return np.asarray(np.eye(len(estimator.classes_))[estimator.predict(examples)])
-
-    def predict(matrix: csr_array) -> Scores:
-        starts = range(0, matrix.shape[0], _ROWS_AT_ONCE)
-        return np.vstack([predict_block(matrix[at : at + _ROWS_AT_ONCE]) for at in starts])
 
     return predict
