@@ -1,0 +1,63 @@
+"""Arguments of connectives from dependencies and EDUs, with no constituency tree."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from pydantic import Field
+
+from discas.algorithms.relations import replace_connectives, trimmed
+from discas.core.annotator import Annotator, Trainable, Training
+from discas.core.document import Document
+from discas.core.layers import Relation
+from discas.features.argument_finder import ArgumentFinder
+from discas.features.arguments import ARGUMENT_FAMILIES
+from discas.features.segments import Segments
+from discas.learners.model import load_models, save_models
+from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
+
+KIND: Final = "arguments-classic"
+
+
+class ClassicArgumentParameters(LearnerParameters):
+    FAMILIES = ARGUMENT_FAMILIES
+
+    classifier: Classifier = classifier_field("LogisticRegression", C=0.05, max_iter=60)
+    trim_punctuation: bool = Field(
+        False, description="Leave the punctuation at an argument's edges out of it."
+    )
+
+
+class ClassicArguments(Annotator[ClassicArgumentParameters], Trainable):
+    """Ranks runs of flat segments. They come from the EDUs, or from clauses if there are none."""
+
+    Parameters = ClassicArgumentParameters
+    requires = frozenset({"Token", "Sentence", "Token:pos", "Dependency", "Connective"})
+    provides = frozenset({"Arg1", "Arg2"})
+
+    def load(self) -> None:
+        models, stored = load_models(self.parameters.model, KIND)
+        self._families = stored.settings["families"]
+        self._finder = ArgumentFinder(models, self._families)
+        self.parameters.check_trained_with(self._families, models["arg1"].name)
+
+    def process(self, document: Document) -> None:
+        if marked := [relation for relation in document.relations if relation.connective]:
+            found = self._finder.find(document, Segments(document), marked)
+            if self.parameters.trim_punctuation:
+                found = trimmed(found, document.tokens)
+            replace_connectives(document, found)
+
+    def fit(self, training: Training) -> None:
+        def examples() -> Iterator[tuple[Document, Segments, list[Relation]]]:
+            for done, document in enumerate(training.documents, 1):
+                yield document, Segments(document), [r for r in document.relations if r.connective]
+                training.progress("argument features", done, len(training.documents))
+
+        self._families = self.parameters.families
+        self._finder = ArgumentFinder.fit(
+            examples(), self.parameters.classifier, self._families, training.seed
+        )
+
+    def save(self, folder: Path) -> None:
+        save_models(folder, KIND, self._finder.models, {"families": self._families})

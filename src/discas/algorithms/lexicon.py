@@ -1,0 +1,119 @@
+"""Finding the entries of a connective lexicon in a document, however it is tokenised."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from discas.core.document import Document
+from discas.core.layers import Span
+from discas.core.spans import runs
+
+GAP: Final = " … "
+"""What stands between the parts of a discontinuous entry: `either … or`."""
+LONGEST_GAP: Final = 60
+"""The most tokens between two such parts."""
+
+_PIECE: Final = re.compile(r"\w+|[^\w\s]")
+_PLAIN_MARKS: Final = str.maketrans("’‘ʼ“”‐‑", "'''\"\"--")
+
+
+class Match(NamedTuple):
+    entry: str
+    indices: tuple[int, ...]
+
+
+@lru_cache(maxsize=1 << 16)
+def spelling(text: str) -> str:
+    """Text in lower case with one space around each mark, so that `qu’` and `Qu '` are alike."""
+    plain = unicodedata.normalize("NFC", text.lower()).translate(_PLAIN_MARKS)
+    return " ".join(_PIECE.findall(plain))
+
+
+def _spellings(document: Document) -> list[str]:
+    return [spelling(token.form) for token in document.tokens]
+
+
+def spellings(document: Document) -> list[str]:
+    """The `spelling` of each token."""
+    return document.derived(_spellings, "tokens")
+
+
+def entry_at(indices: Iterable[int], words: Sequence[str]) -> str:
+    """The lexicon entry that some tokens spell; `words` are the document's `spellings`."""
+    return GAP.join(" ".join(words[start:stop]) for start, stop in runs(indices))
+
+
+class Lexicon:
+    """Entries, each the `spelling` of its parts joined by GAP."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self.entries = sorted(set(entries))
+        self._by_first_part: dict[str, list[tuple[str, list[str]]]] = {}
+        self._parts: set[str] = set()
+        for entry in self.entries:
+            first, *rest = entry.split(GAP)
+            self._by_first_part.setdefault(first, []).append((entry, rest))
+            self._parts.update((first, *rest))
+        self._prefixes = self._parts | {
+            part[: space.start()] for part in self._parts for space in re.finditer(" ", part)
+        }
+
+    def find(self, document: Document) -> list[Match]:
+        """Every match within a sentence, overlapping ones included, in the order of the text."""
+        words = spellings(document)
+        matches = []
+        for sentence in document.sentences:
+            places = self._places(words, sentence)
+            for part, spans in places.items():
+                for entry, rest in self._by_first_part.get(part, ()):
+                    for span in spans:
+                        if indices := _completed(span, (places.get(p, ()) for p in rest)):
+                            matches.append(Match(entry, indices))
+        return sorted(matches, key=lambda match: match.indices)
+
+    def _places(self, words: Sequence[str], sentence: Span) -> dict[str, list[Span]]:
+        places = defaultdict(list)
+        for start in range(*sentence):
+            phrase, stop = words[start], start + 1
+            while phrase in self._prefixes:
+                if phrase in self._parts:
+                    places[phrase].append(Span(start, stop))
+                if stop == sentence.stop:
+                    break
+                phrase, stop = f"{phrase} {words[stop]}", stop + 1
+        return places
+
+
+def _completed(first: Span, later_parts: Iterable[Sequence[Span]]) -> tuple[int, ...]:
+    """The tokens of a first part and of the nearest place of each later one; none if one lacks."""
+    indices = tuple(range(*first))
+    for places in later_parts:
+        stop = indices[-1] + 1
+        nearest = bisect_right(places, stop, key=lambda place: place.start)
+        if nearest == len(places) or places[nearest].start - stop > LONGEST_GAP:
+            return ()
+        indices += tuple(range(*places[nearest]))
+    return indices
+
+
+def without_overlaps(best_first: Iterable[Match]) -> Iterator[Match]:
+    """The matches that share no token with a better one that was kept."""
+    taken: set[int] = set()
+    for match in best_first:
+        if taken.isdisjoint(match.indices):
+            taken.update(match.indices)
+            yield match
+
+
+def longest(matches: Iterable[Match]) -> list[Match]:
+    """Of matches that overlap, the longest, and then the earliest."""
+    return list(without_overlaps(sorted(matches, key=lambda m: (-len(m.indices), m.indices))))
+
+
+def lexicon_of(entries: Iterable[Sequence[str]]) -> Lexicon:
+    """From entries as people write them, each a list of its parts."""
+    return Lexicon(GAP.join(map(spelling, parts)) for parts in entries)

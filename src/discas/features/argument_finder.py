@@ -1,0 +1,159 @@
+"""Finding both arguments of relations among a document's segments: first Arg2, then Arg1."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import Final, Self
+
+import numpy as np
+
+from discas.algorithms.argument_spans import Runs, arg1_runs, arg2_runs
+from discas.algorithms.relations import confidence
+from discas.algorithms.lexicon import entry_at, spellings
+from discas.core.document import Document
+from discas.core.layers import ROOT, Relation
+from discas.core.spans import runs as token_runs
+from discas.features.arguments import RunFeatures
+from discas.features.index import index_of
+from discas.features.segments import Segments
+from discas.features.templates import Columns
+from discas.learners.model import Model
+from discas.learners.parameters import Classifier
+from discas.learners.ranking import choose, fit_ranker
+from discas.learners.rows import Rows, name_keys
+
+_RELATIONS_AT_ONCE: Final = 256
+_MIN_COUNT: Final = 2
+
+
+class ArgumentFinder:
+    """Two rankers. They serve relations with a connective, or else those without one.
+
+    A relation without a connective says where its Arg2 starts, by the first token of `arg2`.
+    """
+
+    def __init__(self, models: Mapping[str, Model], families: Iterable[str]) -> None:
+        self.models = {name: models[name] for name in ("arg1", "arg2")}
+        self._features = RunFeatures(families)
+
+    def find(
+        self, document: Document, table: Segments, relations: Sequence[Relation]
+    ) -> Iterator[Relation]:
+        """The relations with their arguments. Arg1 is empty if Arg2 leaves no room for it."""
+        for start in range(0, len(relations), _RELATIONS_AT_ONCE):
+            batch = relations[start : start + _RELATIONS_AT_ONCE]
+            cues, implicit = _cues(document, table, batch), not batch[0].connective
+            runs = _with_words(table, batch, arg2_runs(table.sentence, cues["anchor"], implicit))
+            rows = self._features.of_arg2(table, cues, runs)
+            best, shares = choose(self.models["arg2"], rows, runs.owner)
+            arg2 = runs.take(best)
+            runs = _with_words(table, batch, arg1_runs(table.sentence, arg2, implicit))
+            rows = self._features.of_arg1(table, cues, runs, arg2)
+            best, arg1_shares = choose(self.models["arg1"], rows, runs.owner)
+            shares[runs.owner[best]] *= arg1_shares
+            arg1 = {owner: span for owner, *span in zip(*runs.take(best), strict=True)}
+            for number, relation, first, last in zip(count(), batch, arg2.first, arg2.last):
+                second = _tokens(table, first, last, relation.connective)
+                taken = relation.connective + second
+                yield relation._replace(
+                    arg1=_tokens(table, *arg1.get(number, (0, -1)), taken),
+                    arg2=second,
+                    argument_confidence=confidence(shares[number] * (number in arg1)),
+                )
+
+    @classmethod
+    def fit(
+        cls,
+        examples: Iterable[tuple[Document, Segments, Sequence[Relation]]],
+        classifier: Classifier,
+        families: Sequence[str],
+        seed: int,
+    ) -> Self:
+        features = RunFeatures(families)
+        arg1, arg2 = _Examples(), _Examples()
+        for document, table, relations in examples:
+            if gold := [relation for relation in relations if relation.arg1 and relation.arg2]:
+                cues, implicit = _cues(document, table, gold), not gold[0].connective
+                first, second = (_hulls(table, [r[part] for r in gold]) for part in (2, 3))
+                runs = _solvable(arg2_runs(table.sentence, cues["anchor"], implicit), second)
+                arg2.add(features.of_arg2(table, cues, runs), runs, second)
+                runs = _solvable(arg1_runs(table.sentence, second, implicit), first)
+                arg1.add(features.of_arg1(table, cues, runs, second), runs, first)
+        return cls(
+            {"arg1": arg1.fit(classifier, seed), "arg2": arg2.fit(classifier, seed)}, families
+        )
+
+
+class _Examples:
+    def __init__(self) -> None:
+        self.rows: list[Rows] = []
+        self.groups: list[int] = []
+        self.right: list[bool] = []
+
+    def add(self, rows: Rows, runs: Runs, gold: Runs) -> None:
+        self.rows.append(rows)
+        self.groups += (runs.owner + (self.groups[-1] + 1 if self.groups else 0)).tolist()
+        self.right += _is_gold(runs, gold).tolist()
+
+    def fit(self, classifier: Classifier, seed: int) -> Model:
+        groups, right = np.array(self.groups, np.intp), np.array(self.right, bool)
+        return fit_ranker(classifier, Rows.joined(self.rows), groups, right, seed, _MIN_COUNT)
+
+
+def _is_gold(runs: Runs, gold: Runs) -> np.ndarray:
+    return np.asarray((runs.first == gold.first[runs.owner]) & (runs.last == gold.last[runs.owner]))
+
+
+def _solvable(runs: Runs, gold: Runs) -> Runs:
+    return runs.take(np.isin(runs.owner, runs.owner[_is_gold(runs, gold)]))
+
+
+def _hulls(table: Segments, arguments: Sequence[Sequence[int]]) -> Runs:
+    firsts, lasts = (table.of_token[[tokens[edge] for tokens in arguments]] for edge in (0, -1))
+    return Runs(np.arange(len(arguments)), firsts, lasts)
+
+
+def _tokens(table: Segments, first: int, last: int, without: Sequence[int]) -> tuple[int, ...]:
+    taken = set(without)
+    return tuple(t for t in range(table.edges[first], table.edges[last + 1]) if t not in taken)
+
+
+def _with_words(table: Segments, relations: Sequence[Relation], runs: Runs) -> Runs:
+    """Without the runs that hold nothing but the connective, unless a relation has no others."""
+    edges = np.array(table.edges)
+    parts = np.array([token_runs(r.connective)[0] if r.connective else (0, 0) for r in relations])
+    start, stop = parts[runs.owner].T
+    empty = (edges[runs.first] >= start) & (edges[runs.last + 1] <= stop)
+    return runs.take(~empty | ~np.isin(runs.owner, runs.owner[~empty]))
+
+
+def _cues(document: Document, table: Segments, relations: Sequence[Relation]) -> Columns:
+    """For each relation: the segment of its connective, and of the word that this modifies."""
+    index, words = index_of(document), spellings(document)
+    anchors, modified, cues, kinds, places = [], [], [], [], []
+    for relation in relations:
+        if connective := relation.connective:
+            # Arg2 follows the `if` of if … then, but the `or` of either … or.
+            parts = token_runs(connective)
+            part = parts[0 if index.relations[connective[0]] == "mark" else -1]
+            token, top = part.start, min(range(*part), key=index.depths.__getitem__)
+            cue, kind, word = entry_at(connective, words), index.relations[top], index.heads[top]
+        else:
+            token = relation.arg2[0]
+            cue, word = relation.type, table.heads[table.of_token[token]]
+            kind = index.relations[word]
+        anchors.append(token)
+        modified.append(token if word == ROOT else word)
+        cues.append(cue)
+        kinds.append(kind)
+        sentence_start = index.sentences[index.sentence_of[token]].start
+        places.append(
+            min(token - table.edges[table.of_token[token]], 2)
+            + 3 * (table.edges[table.of_token[token]] == sentence_start)
+        )
+    return {
+        "anchor": table.of_token[anchors],
+        "word": table.of_token[modified],
+        "cue": name_keys(cues),
+        "kind": name_keys(kinds),
+        "place": np.array(places),
+    }

@@ -1,0 +1,114 @@
+"""Features of a possible connective, from its neighbours and its place in the dependency tree."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from discas.algorithms.lexicon import GAP, Match
+from discas.core.document import Document
+from discas.core.layers import ROOT
+from discas.features.clauses import is_clause
+from discas.features.index import Index, index_of
+from discas.features.templates import Templates
+from discas.learners.rows import Rows, name_keys
+
+# Templates without `entry` carry over to connectives that training never saw.
+_TEMPLATES: Final = {
+    "entry": "entry entry+case entry+tag entry+rival length+rival length+deprel",
+    "neighbours": """entry+before entry+after entry+before_tag entry+after_tag entry+next_tags
+        entry+before_tag+after_tag entry+earlier_tags before_tag+deprel after_tag+deprel
+        before+after_tag next_tags+deprel entry+head_word entry+governor_word entry+last_tags""",
+    "syntax": """entry+deprel entry+deprel+head_deprel entry+head_tag+head_deprel
+        entry+clause+head_deprel deprel+clause+head_deprel deprel+head_tag+head_deprel
+        entry+shape+head_tag deprel+shape+head_deprel entry+governor_tag+head_deprel+clause
+        deprel+governor_tag+governor_deprel+clause entry+governor_deprel+head_deprel+shape
+        entry+distance+clause entry+place+clause deprel+place+clause+head_deprel
+        entry+size+clause+head_deprel deprel+size+shape+governor_shape entry+company
+        deprel+company+clause entry+shape+governor_shape+clause entry+last_deprel+same_head
+        deprel+clause+reach+size entry+reach+clause""",
+    "position": "entry+start entry+start+head_deprel start+deprel+clause entry+opening+start",
+}
+CONNECTIVE_FAMILIES: Final = tuple(_TEMPLATES)
+_SHAPING: Final = {"nsubj": "s", "expl": "s", "csubj": "s", "obj": "o", "ccomp": "q", "mark": "m"}
+_SHAPING |= {"xcomp": "x", "aux": "a", "cop": "b", "obl": "l", "advcl": "d"}
+_COLUMNS: Final = """entry rival length case tag deprel before after before_tag after_tag next_tags
+    earlier_tags last_tags last_deprel same_head start opening place distance company head_word
+    head_tag head_deprel clause shape size reach governor_word governor_tag governor_deprel
+    governor_shape""".split()  # noqa: SIM905
+_NEAREST_DEPENDENTS: Final = 20
+
+
+def connective_head(index: Index, connective: Sequence[int]) -> tuple[int, int]:
+    """A connective's highest token, and the word that this depends on (itself, for a root)."""
+    top = min(connective, key=index.depths.__getitem__)
+    return top, top if index.heads[top] == ROOT else index.heads[top]
+
+
+def clause_shape(index: Index, head: int) -> str:
+    """A letter for each kind of core dependent that a word has."""
+    children = index.children[head][:_NEAREST_DEPENDENTS]
+    return "".join(sorted({_SHAPING.get(index.relations[child], "") for child in children}))
+
+
+class ConnectiveFeatures:
+    def __init__(self, families: Iterable[str]) -> None:
+        self.families = tuple(families)
+        self._templates = Templates(_TEMPLATES, self.families)
+
+    def of(self, document: Document, matches: Sequence[Match]) -> Rows:
+        index = index_of(document)
+        longest = {t: m for m in sorted(matches, key=lambda m: len(m.indices)) for t in m.indices}
+        names = [name for match in matches for name in _row(index, match, longest)]
+        keys = name_keys(names).reshape(-1, len(_COLUMNS))
+        return Rows.from_keys(self._templates.keys(dict(zip(_COLUMNS, keys.T, strict=True))))
+
+
+def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ...]:
+    lower, tags, relations = index.lower, index.tags, index.relations
+    first, last = match.indices[0], match.indices[-1]
+    end = first + match.entry.partition(GAP)[0].count(" ") if GAP in match.entry else last
+    start, stop = index.sentences[index.sentence_of[first]]
+    top, head = connective_head(index, match.indices if end == last else (first,))
+    governor = head if index.heads[head] == ROOT else index.heads[head]
+    phrase = index.subtree(head)
+    rival = longest[first]
+
+    def tag(token: int) -> str:
+        return tags[token] if start <= token < stop else ""
+
+    return (
+        match.entry,
+        "" if rival is match else rival.entry,
+        str(min(len(match.indices), 3)),
+        "upper" if index.forms[first][:1].isupper() else "",
+        tags[top],
+        relations[top],
+        lower[first - 1] if first > start else "",
+        lower[end + 1] if end + 1 < stop else "",
+        tag(first - 1),
+        tag(end + 1),
+        f"{tag(end + 1)} {tag(end + 2)}",
+        f"{tag(first - 2)} {tag(first - 1)}",
+        f"{tag(last - 1)} {tag(last + 1)}",
+        relations[last],
+        "same" if index.heads[last] in (head, governor) else "",
+        str(min(first - start, 3)),
+        lower[start] if first > start else index.forms[start - 1] if start else "",
+        str(min(first - phrase.start, 3)),
+        str((head - first).bit_length() * (1 if head > first else -1)),
+        " ".join(
+            lower[child]
+            for child in index.children[head][:_NEAREST_DEPENDENTS]
+            if relations[child] in ("cc", "mark") and child not in match.indices
+        ),
+        lower[head],
+        tags[head],
+        index.deprels[head],
+        "clause" if is_clause(index, head) else "",
+        clause_shape(index, head),
+        str((phrase.stop - phrase.start).bit_length()),
+        str(abs(head - governor).bit_length()),
+        lower[governor],
+        tags[governor],
+        relations[governor],
+        clause_shape(index, governor),
+    )
