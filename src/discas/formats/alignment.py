@@ -7,6 +7,7 @@ from typing import Self
 
 from discas.core.errors import InputError
 from discas.core.layers import Token
+from discas.core.spans import runs
 
 CharacterSpan = tuple[int, int]
 
@@ -49,3 +50,11 @@ class TokenFinder:
 
     def indices(self, spans: Iterable[CharacterSpan]) -> tuple[int, ...]:
         return tuple(sorted({index for span in spans for index in self.span(*span)}))
+
+
+def character_spans(tokens: Sequence[Token], indices: Iterable[int]) -> list[CharacterSpan]:
+    return [(tokens[start].begin, tokens[stop - 1].end) for start, stop in runs(indices)]
+
+
+def text_of_spans(text: str, spans: Iterable[CharacterSpan]) -> str:
+    return " ".join(text[begin:end] for begin, end in spans)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import ReadOptions, Source
-from discas.core.layers import ROOT, Span, Token, Word
+from discas.core.layers import LAYERS, ROOT, Span, Token, Word
 from discas.formats.sources import lines_of
 
+SYNTAX_LAYERS = frozenset(LAYERS[: LAYERS.index("Chunk")])
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 _UNESCAPED = {escape: character for character, escape in SPACE_ESCAPES.items()}
 _ESCAPE = re.compile(r"\\u[0-9A-Fa-f]{4}|\\.")

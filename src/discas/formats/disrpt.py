@@ -1,75 +1,103 @@
-"""Reading the files of the DISRPT shared tasks: .conllu or .tok, with .rels beside it."""
+"""CoNLL-U and DISRPT .tok files with what stands beside them, and folders with a file a split."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from discas.core.document import Document
-from discas.core.errors import ConfigurationError, unknown_name
-from discas.core.io import ReadOptions
-from discas.core.layers import Edu, Relation, Span
-from discas.core.spans import runs
-from discas.formats.conllu import Parsed, misc_value, parse_conllu
-from discas.formats.gold import CONNECTIVE_TYPES, TYPES_BY_LOWER_CASE, merged, nested_edus
-from discas.formats.rels import Link, parse_links, rels_by_document
-from discas.formats.sources import Excerpt, sibling, split_at_newdoc, suffix
+from discas.core.errors import ConfigurationError, InputError, unknown_name
+from discas.core.io import ReadOptions, Source
+from discas.formats import penn
+from discas.formats.conllu import parse_conllu
+from discas.formats.disrpt_marks import add_gold
+from discas.formats.gold import without_masked
+from discas.formats.rels import parse_links, rels_by_document
+from discas.formats.sources import Excerpt, sibling, split_at_newdoc, text_of
 
-_NAME = re.compile(r"([a-z]{3})\.\w+\.[\w.-]+?_([a-z0-9]+)\.(?:conllu|tok)(?:\.gz)?", re.I)
-_LANGUAGES = {"eng": "en", "fra": "fr", "nld": "nl"}
+_CORPUS_NAME = re.compile(r"([a-z]{3})\.\w+\.[\w.-]+_[a-z0-9]+")
+_SPLIT = re.compile(r"(?:.*[_-])?((?:train|dev|test)\d*)")
+_LANGUAGES = {
+    "ces": "cs", "deu": "de", "eng": "en", "eus": "eu", "fas": "fa", "fra": "fr", "ita": "it",
+    "nld": "nl", "pol": "pl", "por": "pt", "rus": "ru", "spa": "es", "tha": "th", "tur": "tr",
+    "zho": "zh",
+}  # fmt: skip
 
 
-def split_files(folder: Path) -> dict[str, Path]:
-    return {m[2]: p for p in sorted(folder.glob("*.conllu")) if (m := _NAME.fullmatch(p.name))}
-
-
-def add_gold(parsed: Parsed, links: Sequence[Link]) -> None:
-    document = parsed.document
-    starts = [
-        token
-        for token, misc in zip(parsed.token_of, parsed.misc, strict=True)
-        if misc_value(misc, "Seg") == "B-seg" or misc_value(misc, "BeginSeg") == "Yes"
+def split_files(folder: Path) -> dict[str, list[Path]]:
+    """A corpus's files by split, or nothing if the folder holds other documents too."""
+    entries = sorted(folder.glob("[!.]*"))
+    files = {
+        path.stem: path for kind in (".tok", ".conllu") for path in entries if path.suffix == kind
+    }
+    others = [
+        path
+        for path in entries
+        if path.stem not in files
+        and path.suffix not in ("", ".md", ".log")
+        and not path.stem.upper().startswith(("LICEN", "README"))
     ]
-    if starts:
-        document.edus = _edus(starts, len(document.tokens), links)
-    document.relations = _relations(_connectives(parsed), links)
+    if not all(map(_CORPUS_NAME.fullmatch, files)) and (others or any(map(Path.is_dir, entries))):
+        return {}
+    splits: dict[str, list[Path]] = {}
+    for name, path in sorted(files.items()):
+        if not (match := _SPLIT.fullmatch(name)):
+            return {}
+        splits.setdefault(match[1], []).append(path)
+    return splits
 
 
-def _edus(starts: list[int], token_count: int, links: Sequence[Link]) -> list[Edu]:
-    edges = sorted({0, *starts, token_count})
-    segments = [Span(*pair) for pair in pairwise(edges)]
-    labels, same_unit = [""] * len(segments), []
-    for link in links:
-        for unit in (link.first, link.second):
-            parts = [bisect_right(edges, part.start) - 1 for part in runs(unit)]
-            same_unit += pairwise(parts)
-        dependent = bisect_right(edges, (link.first if link.forward else link.second)[0]) - 1
-        labels[dependent] = labels[dependent] or link.label
-    return nested_edus(segments, same_unit, labels)
+def scan_folder(folder: Path, options: ReadOptions) -> Iterator[Source]:
+    splits = split_files(folder)
+    if options.split is not None and options.split not in splits:
+        raise ConfigurationError(unknown_name("split", options.split, splits), folder)
+    for split, paths in splits.items():
+        for path in paths if options.split in (None, split) else ():
+            yield from scan_file(path, options)
 
 
-def _connectives(parsed: Parsed) -> list[tuple[int, ...]]:
-    found: list[list[int]] = []
-    for token, misc in zip(parsed.token_of, parsed.misc, strict=True):
-        mark = (misc_value(misc, "Conn") or misc_value(misc, "Seg") or "").lower()
-        if mark == "i-conn" and found and token - found[-1][-1] <= 1:
-            found[-1].append(token)
-        elif mark in ("b-conn", "i-conn"):
-            found.append([token])
-    return list(dict.fromkeys(tuple(dict.fromkeys(tokens)) for tokens in found))
+def scan_file(path: Path, options: ReadOptions) -> Iterator[Source]:
+    if path.suffix.lower() == ".rels":
+        words = sibling(path, ".conllu", ".tok")
+        if words is None:
+            raise InputError(
+                f"a .rels file points into the words of {path.stem}.conllu or {path.stem}.tok. "
+                "Put one of them beside it.",
+                path,
+            )
+        path = words
+    trees = None if path.suffix.lower() == ".tok" else sibling(path, ".ptb")
+    rels = sibling(path, ".rels")
+    # A .tok file has the same documents, which should not be read a second time.
+    companions = tuple(filter(None, (trees, rels, sibling(path, ".tok"))))
+    rows = rels_by_document(rels, options.encoding) if rels and options.gold else {}
+    sources = split_at_newdoc(path, options.encoding)
+    if trees:
+        sources = penn.with_trees(sources, trees, options.encoding)
+    for source in without_masked(sources, path):
+        own_rows = (rows[source.id],) if source.id in rows else ()
+        yield replace(source, companions=companions, beside=source.beside + own_rows)
 
 
-def _relations(connectives: list[tuple[int, ...]], links: Sequence[Link]) -> list[Relation]:
-    return [Relation("Explicit", c) for c in connectives]
+def read_excerpt(source: Source, options: ReadOptions) -> Document:
+    if name := _CORPUS_NAME.fullmatch(source.path.stem):
+        options = replace(options, language=_LANGUAGES.get(name[1], name[1]))
+    parsed = parse_conllu(source, options)
+    document = parsed.document
+    shares = source.beside if isinstance(source, Excerpt) else ()
+    beside = {share.path.suffix.lower(): share for share in shares}
+    if source.path.suffix.lower() == ".tok":
+        document.sentences = ()
+    if trees := beside.get(".ptb"):
+        penn.add_trees(
+            document, penn.parse_trees(text_of(trees), trees.path, trees.line), trees.path
+        )
+    if options.gold:
+        add_gold(parsed, parse_links(beside[".rels"], parsed.token_of) if ".rels" in beside else [])
+    return document
 
 
-def read_disrpt(folder: Path | str, split: str) -> Iterator[Document]:
-    path = split_files(Path(folder))[split]
-    options = ReadOptions(True, split, language=_LANGUAGES[path.name[:3]])
-    rels = rels_by_document(sibling(path, ".rels"), "utf-8")
-    for source in split_at_newdoc(path):
-        parsed = parse_conllu(source, options)
-        add_gold(parsed, parse_links(rels[source.id], parsed.token_of))
-        yield parsed.document
+def read_disrpt(folder: Path | str, split: str | None = None) -> Iterator[Document]:
+    """The documents of a split, with all their annotation."""
+    options = ReadOptions(gold=True, split=split)
+    return (read_excerpt(source, options) for source in scan_folder(Path(folder), options))

@@ -1,13 +1,41 @@
 """What all readers of annotated corpora do alike."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
 
 from discas.core.document import Document
+from discas.core.io import Source
 from discas.core.layers import RELATION_TYPES, Edu, Relation, Span
 from discas.formats.senses import SENSELESS_TYPES, canonical
+from discas.formats.sources import bytes_of
 
 TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
 CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
+
+_MASKED_WORD = re.compile(rb"^[0-9]+\t__+\t", re.MULTILINE)
+_PLAIN_WORD = re.compile(rb"^[0-9]+\t_*[^_\t]", re.MULTILINE)
+AnySource = TypeVar("AnySource", bound=Source)
+
+
+def without_masked(sources: Iterable[AnySource], corpus: Path) -> Iterator[AnySource]:
+    """Leave out CoNLL-U documents whose words are underscores, as licensed texts' are."""
+    masked = 0
+    for source in sources:
+        content = bytes_of(source)
+        if not _PLAIN_WORD.search(content) and _MASKED_WORD.search(content):
+            masked += 1
+        else:
+            yield source
+    if masked:
+        logging.getLogger("discas").warning(
+            "%s: left out %d document(s) whose text is masked by underscores, as Reddit's is. "
+            "The corpus's own script restores it.",
+            corpus,
+            masked,
+        )
 
 
 def merged(relations: Iterable[Relation]) -> list[Relation]:
@@ -61,3 +89,23 @@ def nested_edus(
             edu = edus.get(unit := find(index), Edu(*segment))
             edus[unit] = Edu(edu.start, segment.stop, label=edu.label or label)
     return list(edus.values())
+
+
+def crossing_edus(edus: Sequence[Edu]) -> list[Edu]:
+    """Of EDUs in document order, those that start inside another and end outside it."""
+    crossing: list[Edu] = []
+    stops: list[int] = []
+    for edu in edus:
+        while stops and stops[-1] <= edu.start:
+            stops.pop()
+        if stops and stops[-1] < edu.stop:
+            crossing.append(edu)
+        else:
+            stops.append(edu.stop)
+    return crossing
+
+
+def report_crossing(document: Document) -> None:
+    for edu in crossing_edus(document.edus):
+        text = document.covered_text(edu.start, edu.stop)
+        document.notices.append(f"the EDU '{text[:60]}' crosses the end of another.")

@@ -1,6 +1,5 @@
 """A checkout of GUM (github.com/amir-zeldes/gum), with its PDTB-style relations, GDTB."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,14 +10,8 @@ from discas.core.io import ReadOptions, Source
 from discas.formats import penn, pipe, rst
 from discas.formats.alignment import TokenFinder
 from discas.formats.conllu import parse_conllu
-from discas.formats.gold import complete_relations
+from discas.formats.gold import complete_relations, without_masked
 from discas.formats.sources import lines_of, text_of, whole
-
-_log = logging.getLogger(__name__)
-
-
-def is_gum(folder: Path) -> bool:
-    return (folder / "splits.md").is_file() and (folder / "dep").is_dir()
 
 
 def _splits(folder: Path) -> dict[str, set[str]]:
@@ -30,14 +23,6 @@ def _splits(folder: Path) -> dict[str, set[str]]:
         elif line.strip().startswith("* "):
             names.add(line.strip()[2:].strip())
     return splits
-
-
-def _is_masked(path: Path) -> bool:
-    """Reddit's texts are underscores until the user has fetched them."""
-    if "_reddit_" not in path.name:
-        return False
-    texts = [line[8:] for _, line in lines_of(whole(path)) if line.startswith("# text =")]
-    return not "".join(texts).strip("_ ")
 
 
 def _annotation_files(root: Path, name: str) -> tuple[Path, Path, Path, Path]:
@@ -58,17 +43,11 @@ def scan_gum(folder: Path, options: ReadOptions) -> Iterator[Source]:
         if options.split not in splits:
             raise ConfigurationError(unknown_name("split", options.split, splits), folder)
         paths = [path for path in paths if path.stem in splits[options.split]]
-    masked = set(filter(_is_masked, paths))
-    if masked:
-        _log.warning(
-            "%s: left out %d Reddit documents, whose text is masked by underscores.",
-            folder,
-            len(masked),
-        )
+    sources = []
     for path in paths:
-        if path not in masked:
-            files = _annotation_files(folder, path.stem)[: None if options.gold else 1]
-            yield Source(path.stem, path, companions=tuple(filter(Path.is_file, files)))
+        files = _annotation_files(folder, path.stem)[: None if options.gold else 1]
+        sources.append(Source(path.stem, path, companions=tuple(filter(Path.is_file, files))))
+    return without_masked(sources, folder)
 
 
 def read_gum_document(source: Source, options: ReadOptions) -> Document:

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +13,12 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.layers import ROOT, Constituent, Span, Token
 from discas.core.limits import MAX_TREE_DEPTH
+from discas.formats.sources import Excerpt, bytes_of, excerpt, stream_text
 
+NO_TREE = "(())"
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^()\s][^()]*?)\s*\)|\(\s*([^\s()]*)|(\))|[^\s()]+")
 _ESCAPE = re.compile(r"-[LR][RSC]B-")
+_FIRST_WORD = re.compile(rb"^1\t", re.MULTILINE)
 _LABEL = re.compile(r"(-[A-Z]+-|[^-=]*)(?:-([^\d=][^=]*?))?(?:[-=]\d+)*")
 
 
@@ -67,6 +73,32 @@ def parse_trees(text: str, path: Path, line: int = 1) -> Iterator[Tree]:
         raise InputError(f"the tree that starts here lacks {len(around)} ')'.", path, line)
 
 
+def _tree_texts(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """A file cut after each line that closes a tree, with each piece's first line number."""
+    lines: list[str] = []
+    depth, first = 0, 1
+    for number, line in enumerate(stream_text(path, encoding), 1):
+        lines.append(line)
+        depth += line.count("(") - line.count(")")
+        if depth <= 0 and ")" in line:
+            yield first, "".join(lines)
+            lines, depth, first = [], 0, number + 1
+    if "".join(lines).strip():
+        yield first, "".join(lines)
+
+
+def with_trees(documents: Iterator[Excerpt], path: Path, encoding: str) -> Iterator[Excerpt]:
+    """Give each CoNLL-U document as many trees as it has sentences, and the last one the rest."""
+    trees = _tree_texts(path, encoding)
+    following = next(documents, None)
+    while document := following:
+        following = next(documents, None)
+        count = len(_FIRST_WORD.findall(bytes_of(document))) if following else None
+        own = list(islice(trees, count))
+        text = "".join(tree for _, tree in own)
+        yield replace(document, beside=(excerpt(document.id, path, own[0][0] if own else 1, text),))
+
+
 def _letters(word: str) -> str:
     """What is left of a word whichever way its brackets, quotes and accents are written."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", _ESCAPE.sub("", word))))
@@ -93,6 +125,10 @@ def add_trees(document: Document, trees: Iterable[Tree], path: Path) -> None:
     for number, sentence in enumerate(sentences, 1):
         surplus = len(waiting) - used - (len(sentences) - number + 1)
         for skipped, tree in enumerate(waiting[used : used + 1 + min(max(surplus, 0), 10)]):
+            if not tree.leaves and not skipped:
+                # (()) stands for a sentence that has no parse.
+                used += 1
+                break
             if token_of := _fit(tree, tokens, sentence):
                 if skipped:
                     place = f"{path}:{waiting[used].line}"
@@ -121,7 +157,7 @@ def _place(
     tree: Tree, token_of: list[int], tokens: list[Token], constituents: list[Constituent]
 ) -> None:
     for tag, index in zip(tree.tags, token_of, strict=True):
-        if not tokens[index].xpos:
+        if not tokens[index].xpos and tag not in ("_", tokens[index].upos):
             tokens[index] = tokens[index]._replace(xpos=tag)
     # A token of several words goes with the first, so a node over the others alone is dropped.
     edges = [
@@ -135,3 +171,31 @@ def _place(
             constituents.append(
                 Constituent(edges[start], edges[stop], label, placed[parent], function)
             )
+
+
+def _escaped(word: str) -> str:
+    return "_".join(word.replace("(", "-LRB-").replace(")", "-RRB-").split()) or "_"
+
+
+def format_trees(document: Document) -> list[str]:
+    """Each sentence's tree on one line, or (()) where it has none."""
+    opening: dict[int, list[str]] = {}
+    closing: Counter[int] = Counter()
+    tops: list[Span] = []
+    for start, stop, label, parent, function in document.constituents:
+        name = f"{label}-{function}" if function else label
+        opening.setdefault(start, []).append(f"({_escaped(name)} ")
+        closing[stop] += 1
+        if parent == ROOT:
+            tops.append(Span(start, stop))
+
+    def leaf(index: int) -> str:
+        token = document.tokens[index]
+        word = f"({_escaped(token.xpos or token.upos)} {_escaped(token.form)})"
+        return "".join(opening.get(index, ())) + word + ")" * closing[index + 1]
+
+    parsed = set(tops)
+    return [
+        " ".join(map(leaf, range(*sentence))) if sentence in parsed else NO_TREE
+        for sentence in document.sentences
+    ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from discas.core.errors import InputError
 from discas.core.io import Source
-from discas.formats.sources import Excerpt, excerpt, lines_of, stream_lines
+from discas.formats.sources import Excerpt, excerpt, lines_of, stream_text
 
 _NEEDED = ("doc", "unit1_toks", "unit2_toks", "dir", "orig_label")
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -27,7 +27,7 @@ def rels_by_document(path: Path, encoding: str) -> dict[str, Excerpt]:
     """Each document's rows under the header, each row led by its line number."""
     rows: dict[str, list[str]] = {}
     header = ""
-    for number, line in stream_lines(path, encoding):
+    for number, line in enumerate(stream_text(path, encoding), 1):
         if line.strip() and not header:
             header = line.rstrip() + "\n"
             text = excerpt("", path, number, header)

@@ -1,0 +1,2 @@
+description: The JSON that discas writes (.json).
+use: discas.annotators.readers.json:JsonReader

@@ -1,0 +1,50 @@
+"""Naming what a document has and a format cannot hold."""
+
+from collections.abc import Callable
+from typing import Final, Literal
+
+from discas.core.document import Document
+
+Content = Literal[
+    "tokens",
+    "sentences",
+    "lemmas",
+    "universal tags and features",
+    "part-of-speech tags",
+    "dependencies",
+    "the words of multiword tokens",
+    "constituency trees",
+    "EDUs",
+    "EDU labels",
+    "relations",
+    "implicit connectives",
+    "confidences",
+]
+
+_PRESENT: Final[dict[Content, Callable[[Document], object]]] = {
+    "tokens": lambda d: d.tokens,
+    "sentences": lambda d: d.sentences,
+    "lemmas": lambda d: d.has("Token:lemma"),
+    "part-of-speech tags": lambda d: d.has("Token:pos"),
+    "universal tags and features": lambda d: any(t.upos or t.feats for t in d.tokens),
+    "dependencies": lambda d: d.has("Dependency"),
+    "the words of multiword tokens": lambda d: any(token.words for token in d.tokens),
+    "constituency trees": lambda d: d.constituents,
+    "EDUs": lambda d: d.edus,
+    "EDU labels": lambda d: any(edu.label for edu in d.edus),
+    "relations": lambda d: d.relations,
+    "implicit connectives": lambda d: any(r.implicit_connective for r in d.relations),
+    "confidences": lambda d: any(each.confidence is not None for each in d.edus + d.relations),
+}
+WORD_SYNTAX: Final[tuple[Content, ...]] = (
+    "lemmas",
+    "part-of-speech tags",
+    "dependencies",
+    "the words of multiword tokens",
+)
+SYNTAX: Final[tuple[Content, ...]] = ("tokens", "sentences", *WORD_SYNTAX, "constituency trees")
+
+
+def lost(document: Document, *unheld: Content) -> list[str]:
+    """Those of the things that a format cannot hold which this document has."""
+    return [content for content in unheld if _PRESENT[content](document)]
