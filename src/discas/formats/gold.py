@@ -52,15 +52,14 @@ def merged(relations: Iterable[Relation]) -> list[Relation]:
     return list(found.values())
 
 
+def is_complete(relation: Relation) -> bool:
+    needs_connective = relation.type in CONNECTIVE_TYPES
+    return bool(relation.arg1 and relation.arg2 and (relation.connective or not needs_connective))
+
+
 def complete_relations(document: Document) -> None:
     """Leave out, with a notice, the relations that lack an argument or their connective."""
-    whole = [
-        relation
-        for relation in document.relations
-        if relation.arg1
-        and relation.arg2
-        and (relation.connective or relation.type not in CONNECTIVE_TYPES)
-    ]
+    whole = list(filter(is_complete, document.relations))
     if lacking := len(document.relations) - len(whole):
         document.notices.append(
             f"left out {lacking} of the relations, for lack of an argument or connective."

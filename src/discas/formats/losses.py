@@ -1,5 +1,6 @@
-"""Naming what a document has and a format cannot hold."""
+"""Naming what a document has and a format cannot hold, and keeping text from being lost."""
 
+import re
 from collections.abc import Callable
 from typing import Final, Literal
 
@@ -21,6 +22,7 @@ Content = Literal[
     "confidences",
 ]
 
+_BREAK = re.compile(r"[\t\n-\r\x1c-\x1e\x85\u2028\u2029]")
 _PRESENT: Final[dict[Content, Callable[[Document], object]]] = {
     "tokens": lambda d: d.tokens,
     "sentences": lambda d: d.sentences,
@@ -36,6 +38,8 @@ _PRESENT: Final[dict[Content, Callable[[Document], object]]] = {
     "implicit connectives": lambda d: any(r.implicit_connective for r in d.relations),
     "confidences": lambda d: any(each.confidence is not None for each in d.edus + d.relations),
 }
+CROSSING: Final = "the ends of crossing EDUs"
+UNFINISHED: Final = "relations that lack an argument or their connective"
 WORD_SYNTAX: Final[tuple[Content, ...]] = (
     "lemmas",
     "part-of-speech tags",
@@ -48,3 +52,13 @@ SYNTAX: Final[tuple[Content, ...]] = ("tokens", "sentences", *WORD_SYNTAX, "cons
 def lost(document: Document, *unheld: Content) -> list[str]:
     """Those of the things that a format cannot hold which this document has."""
     return [content for content in unheld if _PRESENT[content](document)]
+
+
+def one_cell(text: str) -> str:
+    """Text that stays within one cell of a table with tabs between its columns."""
+    return _BREAK.sub(" ", text)
+
+
+def exact_bytes(text: str) -> bytes:
+    """UTF-8 that reads back as this text, even if it starts with a byte order mark."""
+    return text.encode("utf-8-sig" if text.startswith("\ufeff") else "utf-8", "replace")

@@ -1,13 +1,15 @@
 """PDTB-3 pipe files: a relation a line, in character offsets over a raw text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
 from discas.core.io import Source
 from discas.core.layers import RELATION_TYPES, Relation
-from discas.formats.alignment import CharacterSpan, TokenFinder
+from discas.formats.alignment import CharacterSpan, TokenFinder, character_spans, text_of_spans
 from discas.formats.gold import CONNECTIVE_TYPES, TYPES_BY_LOWER_CASE, merged
 from discas.formats.sources import lines_of
 
@@ -79,3 +81,42 @@ def relations_of(lines: Iterable[PipeLine], finder: TokenFinder) -> list[Relatio
         )
         for line in lines
     )
+
+
+def check_offsets(lines: Sequence[PipeLine], text: str, path: Path) -> None:
+    """Refuse a raw text in which most connectives are not where the lines say."""
+    found = [
+        line.wording.split()[0].lower() in text_of_spans(text, line.parts[0]).lower()
+        for line in lines
+        if line.type == "Explicit" and line.wording and line.parts[0]
+    ]
+    if sum(found) * 2 < len(found) > 1:
+        raise InputError(
+            "most connectives are not where the pipe file places them. Check that this is the "
+            "text that was annotated, with its own line ends and encoding.",
+            path,
+        )
+
+
+def format_spans(spans: Iterable[CharacterSpan]) -> str:
+    return ";".join(f"{begin}..{end}" for begin, end in spans)
+
+
+def format_pipes(document: Document) -> str:
+    """A line a relation, and further lines for senses past the two that a line holds."""
+    lines = []
+    for relation in document.relations:
+        connective, arg1, arg2 = (
+            character_spans(document.tokens, part)
+            for part in (relation.connective, relation.arg1, relation.arg2)
+        )
+        row = [""] * _COLUMNS
+        row[_TYPE], row[_PROVENANCE] = relation.type, "discas"
+        row[_CONNECTIVE], row[_ARG1], row[_ARG2] = map(format_spans, (connective, arg1, arg2))
+        row[_OFFSET] = row[_CONNECTIVE] or (str(arg2[0][0]) if arg2 else "")
+        row[_WORDING] = text_of_spans(document.text, connective).lower()
+        row[_WORDING] = row[_WORDING] or relation.implicit_connective
+        for first in range(0, len(relation.senses) or 1, 2):
+            row[_SENSES[0]], row[_SENSES[1]] = (*relation.senses[first:], "", "")[:2]
+            lines.append("|".join(" ".join(cell.replace("|", " ").split()) for cell in row) + "\n")
+    return "".join(lines)

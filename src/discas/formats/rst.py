@@ -7,7 +7,7 @@ from discas.core.errors import InputError
 from discas.core.io import Source
 from discas.core.layers import Span
 from discas.formats.alignment import CharacterSpan, TokenFinder
-from discas.formats.gold import nested_edus
+from discas.formats.gold import nested_edus, report_crossing
 from discas.formats.sources import lines_of
 
 
@@ -65,3 +65,4 @@ def add_edus(document: Document, found: Segmentation, finder: TokenFinder) -> No
     ranges = (finder.span(*span) for span in found.spans)
     segments = [Span(tokens.start, tokens.stop) for tokens in ranges]
     document.edus = nested_edus(segments, found.same_unit, found.labels)
+    report_crossing(document)

@@ -1,0 +1,41 @@
+"""Formats that hold a text with its EDUs. Without `gold` they give the text alone."""
+
+from discas.core.annotator import Parameters
+from discas.core.document import Document
+from discas.core.io import Reader, ReadOptions, Source
+from discas.core.layers import Edu
+from discas.formats import rst
+from discas.formats.brackets import parse_brackets
+from discas.formats.plain import add_tokens
+from discas.formats.sources import text_of
+
+
+class BracketReader(Reader[Parameters]):
+    suffixes = (".brackets",)
+
+    def read(self, source: Source, options: ReadOptions) -> Document:
+        text, spans = parse_brackets(text_of(source, options.encoding), source.path)
+        document = Document(text, source.id, options.language)
+        if options.gold:
+            finder = add_tokens(document, spans)
+            ranges = [finder.span(*span) for span in spans]
+            document.edus = {Edu(tokens.start, tokens.stop) for tokens in ranges if tokens}
+            if not all(ranges):
+                document.notices.append("left out the brackets that hold no word.")
+        return document
+
+
+class RstReader(Reader[Parameters]):
+    suffixes = (".rsd", ".rs3", ".rs4")
+
+    def read(self, source: Source, options: ReadOptions) -> Document:
+        if source.path.suffix.lower() == ".rsd":
+            found = rst.parse_rsd(source, options.encoding)
+        else:
+            from discas.formats.rs3 import parse_rs3
+
+            found = parse_rs3(source)
+        document = Document(found.text, source.id, options.language)
+        if options.gold:
+            rst.add_edus(document, found, add_tokens(document, found.spans))
+        return document

@@ -1,0 +1,75 @@
+"""PDTB-3 pipe files with their raw text."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from discas.core.annotator import Parameters
+from discas.core.document import Document
+from discas.core.errors import InputError
+from discas.core.io import Reader, ReadOptions, Source
+from discas.formats import pipe
+from discas.formats.gold import complete_relations
+from discas.formats.plain import add_tokens
+from discas.formats.sources import sibling, text_of, whole
+
+_ANNOTATION_FOLDERS = ("gold", "ann")
+
+
+def _annotation_folder(folder: Path) -> Path | None:
+    candidates = (folder / name for name in _ANNOTATION_FOLDERS)
+    return next(filter(Path.is_dir, candidates), None) if (folder / "raw").is_dir() else None
+
+
+def _raw_file(path: Path) -> Path | None:
+    """X.txt beside X.pipe, or the file at the same place under raw/."""
+    if path.suffix.lower() != ".txt" and (beside := sibling(path, ".txt")):
+        return beside
+    path = path.absolute()
+    for folder in path.parents:
+        if folder.name in _ANNOTATION_FOLDERS:
+            raw = folder.with_name("raw") / path.relative_to(folder)
+            return next(
+                filter(Path.is_file, (raw, raw.with_suffix(""), raw.with_suffix(".txt"))), None
+            )
+    return None
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    return filter(Path.is_file, folder.rglob("[!.]*"))
+
+
+class PdtbReader(Reader[Parameters]):
+    """X.pipe with X.txt, or a folder with gold/ (or ann/) and raw/."""
+
+    suffixes = (".pipe",)
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        if not path.is_dir():
+            return super().claims(path)
+        folder = _annotation_folder(path)
+        first = folder and next(_files(folder), None)
+        # Many projects have a gold/ and a raw/, with files of other formats.
+        return bool(first and first.suffix.lower() in ("", ".pipe", ".txt"))
+
+    def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
+        folder = _annotation_folder(path)
+        for file in sorted(_files(folder)) if folder else [path]:
+            yield Source(file.stem, file, companions=tuple(filter(None, [_raw_file(file)])))
+
+    def read(self, source: Source, options: ReadOptions) -> Document:
+        if not source.companions:
+            raise InputError(
+                f"its raw text is missing. Put it beside the file as {source.id}.txt, or under "
+                "raw/ where this file is under gold/.",
+                source.path,
+            )
+        raw = source.companions[0]
+        document = Document(text_of(whole(raw), options.encoding), source.id, options.language)
+        if options.gold:
+            lines = pipe.parse_pipes(source, len(document.text), options.encoding)
+            pipe.check_offsets(lines, document.text, raw)
+            spans = (span for line in lines for part in line.parts for span in part)
+            document.relations = pipe.relations_of(lines, add_tokens(document, spans))
+            complete_relations(document)
+        return document

@@ -1,0 +1,2 @@
+description: Text with its EDUs in brackets (.brackets).
+use: discas.annotators.readers.edus:BracketReader

@@ -1,0 +1,2 @@
+description: DISRPT's tokens without sentences, marked for EDUs and connectives.
+use: discas.annotators.writers.disrpt:TokWriter
