@@ -263,6 +263,11 @@
           <description>Probability that the prediction is right; unset on annotation that was given.</description>
           <rangeTypeName>uima.cas.Float</rangeTypeName>
         </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
       </features>
     </typeDescription>
     <typeDescription>
@@ -271,9 +276,19 @@
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription>
+          <name>label</name>
+          <description>Free for annotators. INCEpTION's recommenders need a string feature to attach to.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
           <name>confidence</name>
           <description>Probability that the prediction is right; unset on annotation that was given.</description>
           <rangeTypeName>uima.cas.Float</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
       </features>
     </typeDescription>
@@ -283,9 +298,19 @@
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription>
+          <name>label</name>
+          <description>Free for annotators. INCEpTION's recommenders need a string feature to attach to.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
           <name>confidence</name>
           <description>Probability that the prediction is right; unset on annotation that was given.</description>
           <rangeTypeName>uima.cas.Float</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
       </features>
     </typeDescription>
@@ -295,9 +320,19 @@
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription>
+          <name>label</name>
+          <description>Free for annotators. INCEpTION's recommenders need a string feature to attach to.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
           <name>confidence</name>
           <description>Probability that the prediction is right; unset on annotation that was given.</description>
           <rangeTypeName>uima.cas.Float</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
       </features>
     </typeDescription>
@@ -324,7 +359,7 @@
         </featureDescription>
         <featureDescription>
           <name>implicitConnective</name>
-          <description>The connective that an annotator would insert.</description>
+          <description>The connective that could be inserted.</description>
           <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
         <featureDescription>
@@ -367,6 +402,11 @@
           <rangeTypeName>uima.cas.FSArray</rangeTypeName>
           <elementType>discas.type.RelationArg2Link</elementType>
           <multipleReferencesAllowed>false</multipleReferencesAllowed>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
       </features>
     </typeDescription>

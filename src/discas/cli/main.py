@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from discas import __version__
-from discas.cli import catalogue, convert, download, evaluate, run, train
+from discas.cli import catalogue, convert, download, evaluate, inception_layers, run, serve, train
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
 
@@ -50,6 +50,8 @@ app.command("describe")(catalogue.describe)
 app.command("download")(download.download)
 app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
+app.command("serve")(serve.serve)
+app.command("inception-layers")(inception_layers.inception_layers)
 
 
 def execute(arguments: Sequence[str] | None = None) -> int:

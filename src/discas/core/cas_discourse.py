@@ -1,7 +1,9 @@
 """Boundaries, EDUs and relations: from the CAS to plain values and back."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Final
+from zlib import crc32
 
 from discas.core import uima
 from discas.core.cas_syntax import located
@@ -11,22 +13,73 @@ from discas.core.uima import Cas, FeatureStructure, TokenOffsets
 
 _BOUNDARY_FEATURES: Final = ("label", "pNothing", "pLeft", "pRight", "pBoth", "pStart")
 # The link feature (also the field of Relation), its target type, and the field with its confidence.
-_PARTS: Final = (
+PARTS: Final = (
     ("connective", uima.CONNECTIVE, "detection_confidence"),
     ("arg1", uima.ARG1, "argument_confidence"),
     ("arg2", uima.ARG2, "argument_confidence"),
 )
+_NO_CONFIDENCE: Final = "-"
 
 
-def _confidence(value: float | None) -> float | None:
-    # Java UIMA has no unset Float: an annotation that a person made comes back with 0.0.
-    return value or None
+def link_targets(relation: FeatureStructure, name: str) -> list[FeatureStructure]:
+    targets = (getattr(link, "target", None) for link in uima.elements(getattr(relation, name)))
+    return [target for target in targets if uima.is_annotation(target)]
+
+
+def _claims(annotation: FeatureStructure) -> dict[str, object]:
+    """Each confidence feature of an annotation, with what it is the probability of."""
+    if not hasattr(annotation, "relationType"):
+        return {"confidence": (annotation.begin, annotation.end)}
+    connective, arg1, arg2 = (
+        sorted((target.begin, target.end) for target in link_targets(annotation, name))
+        for name, _, _ in PARTS
+    )
+    return {
+        "detectionConfidence": (annotation.relationType, connective),
+        "argumentConfidence": (arg1, arg2),
+        "senseConfidence": annotation.sense,
+    }
+
+
+def _checksum(claim: object) -> str:
+    return f"{crc32(ascii(claim).encode()):08x}"
+
+
+def _set_confidences(annotation: FeatureStructure, *values: float | None) -> None:
+    """Store confidences with checksums of what they are about, so that a later edit voids them."""
+    checksums = []
+    for (feature, claim), value in zip(_claims(annotation).items(), values, strict=True):
+        setattr(annotation, feature, value)
+        checksums.append(_NO_CONFIDENCE if value is None else _checksum(claim))
+    annotation.checksum = None if set(checksums) == {_NO_CONFIDENCE} else " ".join(checksums)
+
+
+def _confidences(annotation: FeatureStructure) -> list[float | None]:
+    checksums = iter((annotation.checksum or "").split())
+    values = []
+    for feature, claim in _claims(annotation).items():
+        value, checksum = getattr(annotation, feature), next(checksums, _NO_CONFIDENCE)
+        if checksum == _NO_CONFIDENCE:
+            # Java UIMA has no unset Float: an annotation that a person made comes back with 0.0.
+            values.append(value or None)
+        else:
+            values.append((value or 0.0) if checksum == _checksum(claim) else None)
+    return values
 
 
 def read_boundaries(cas: Cas, tokens: TokenOffsets) -> list[Boundary]:
+    annotations = [annotation for _, annotation in located(cas, uima.BOUNDARY, tokens)]
+    has_starts = any(annotation.pStart for annotation in annotations)
     return [
-        Boundary(*(getattr(annotation, feature) for feature in _BOUNDARY_FEATURES))
-        for _, annotation in located(cas, uima.BOUNDARY, tokens)
+        Boundary(
+            fs.label or "nothing",
+            fs.pNothing or 0.0,
+            fs.pLeft or 0.0,
+            fs.pRight or 0.0,
+            fs.pBoth or 0.0,
+            fs.pStart if has_starts else None,
+        )
+        for fs in annotations
     ]
 
 
@@ -38,61 +91,119 @@ def write_boundaries(cas: Cas, boundaries: Sequence[Boundary], tokens: TokenOffs
             setattr(annotation, feature, value)
 
 
+def well_nested(edus: Iterable[Edu]) -> list[Edu]:
+    """The EDUs without empty or doubled ones. Of two that cross, the first ends at the second."""
+    mended = sorted((e for e in edus if e.start < e.stop), key=lambda e: (e.start, -e.stop))
+    around: list[int] = []
+    for index, edu in enumerate(mended):
+        while around and mended[around[-1]].stop < edu.stop:
+            if mended[ended := around.pop()].stop > edu.start:
+                mended[ended] = mended[ended]._replace(stop=edu.start, confidence=None)
+        around.append(index)
+    return list({edu[:2]: edu for edu in reversed(mended)}.values())[::-1]
+
+
 def read_edus(cas: Cas, tokens: TokenOffsets) -> list[Edu]:
-    return [
-        Edu(span.start, span.stop, _confidence(edu.confidence), edu.label or "")
+    return well_nested(
+        Edu(span.start, span.stop, _confidences(edu)[0], edu.label or "")
         for span, edu in located(cas, uima.EDU, tokens)
-    ]
+    )
 
 
 def write_edus(cas: Cas, edus: Sequence[Edu], tokens: TokenOffsets) -> None:
     placed = uima.place(cas, uima.EDU, (tokens.offsets(edu.start, edu.stop) for edu in edus))
     for annotation, edu in zip(placed, edus, strict=True):
-        annotation.confidence, annotation.label = edu.confidence, edu.label or None
+        annotation.label = edu.label or None
+        _set_confidences(annotation, edu.confidence)
 
 
-def read_relations(cas: Cas, tokens: TokenOffsets) -> list[Relation]:
-    linked: set[int] = set()
+def annotated_relations(
+    cas: Cas, tokens: TokenOffsets
+) -> list[tuple[Relation, FeatureStructure | None]]:
+    """Each relation, however unfinished, with its annotation; a lone connective has none."""
 
-    def indices(links: FeatureStructure | None) -> tuple[int, ...]:
-        targets = [link.target for link in uima.elements(links) if link.target is not None]
-        linked.update(map(id, targets))
+    def indices(targets: Iterable[FeatureStructure]) -> tuple[int, ...]:
         spans = (tokens.span(target.begin, target.end) for target in targets)
         return tuple(sorted({index for span in spans for index in range(*span)}))
 
-    relations = []
-    for annotation in uima.select(cas, uima.RELATION):
-        connective, arg1, arg2 = (indices(getattr(annotation, name)) for name, _, _ in _PARTS)
+    annotations = uima.select(cas, uima.RELATION)
+    linked = {id(target) for fs in annotations for target in link_targets(fs, "connective")}
+    lone = {span: fs for span, fs in located(cas, uima.CONNECTIVE, tokens) if id(fs) not in linked}
+    found: list[tuple[Relation, FeatureStructure | None]] = []
+    for annotation in annotations:
+        connective, arg1, arg2 = (indices(link_targets(annotation, name)) for name, _, _ in PARTS)
+        # Laying a relation on a connective is as clear as linking the two.
+        own_span = tokens.span(annotation.begin, annotation.end)
+        if not connective and lone.pop(own_span, None):
+            connective = tuple(range(*own_span))
         senses = (annotation.sense, *uima.elements(annotation.otherSenses))
-        relations.append(
-            Relation(
-                annotation.relationType or ("Explicit" if connective else "Implicit"),
-                connective,
-                arg1,
-                arg2,
-                tuple(sense for sense in senses if sense),
-                annotation.implicitConnective or "",
-                _confidence(annotation.detectionConfidence),
-                _confidence(annotation.argumentConfidence),
-                _confidence(annotation.senseConfidence),
-            )
+        relation = Relation(
+            annotation.relationType or ("Explicit" if connective else "Implicit"),
+            connective,
+            arg1,
+            arg2,
+            tuple(sense for sense in senses if sense),
+            annotation.implicitConnective or "",
+            *_confidences(annotation),
         )
-    # A connective that someone marked on its own is a relation that has no arguments yet.
-    return relations + [
-        Relation(connective=tuple(range(*span)), detection_confidence=_confidence(fs.confidence))
-        for span, fs in located(cas, uima.CONNECTIVE, tokens)
-        if id(fs) not in linked
+        found.append((relation, annotation))
+    return found + [
+        (Relation(connective=tuple(range(*span)), detection_confidence=_confidences(fs)[0]), None)
+        for span, fs in lone.items()
     ]
 
 
+def read_relations(cas: Cas, tokens: TokenOffsets) -> list[Relation]:
+    return [relation for relation, _ in annotated_relations(cas, tokens) if any(relation[1:4])]
+
+
+def anchor(relation: Relation) -> Span:
+    """The tokens on which a new Relation annotation is laid."""
+    if relation.connective:
+        return runs(relation.connective)[0]
+    return Span(relation.anchor, relation.anchor + 1)
+
+
+def _link_type(cas: Cas, name: str) -> str:
+    declared = cas.typesystem.get_type(uima.RELATION).get_feature(name).elementType
+    if declared and declared.get_feature("target"):
+        return str(declared.name)
+    return f"{uima.RELATION}{name.capitalize()}Link"
+
+
+def new_links(cas: Cas, name: str, targets: Iterable[FeatureStructure]) -> FeatureStructure:
+    """The value for one of Relation's link features."""
+    link_type = _link_type(cas, name)
+    links = [uima.create(cas, link_type, role=name, target=target) for target in targets]
+    return uima.create(cas, "uima.cas.FSArray", elements=links)
+
+
 def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffsets) -> None:
-    anchors = (
-        runs(relation.connective)[0]
-        if relation.connective
-        else (relation.anchor, relation.anchor + 1)
-        for relation in relations
-    )
-    placed = uima.place(cas, uima.RELATION, (tokens.offsets(*anchor) for anchor in anchors))
+    # A relation that is already there stays where a person put it.
+    places: dict[object, list[tuple[int, int]]] = defaultdict(list)
+    for old, annotation in reversed(annotated_relations(cas, tokens)):
+        if annotation is not None:
+            places[old.connective or old[1:4]].append((annotation.begin, annotation.end))
+    anchors = [
+        known.pop() if (known := places[r.connective or r[1:4]]) else tokens.offsets(*anchor(r))
+        for r in relations
+    ]
+    placed = uima.place(cas, uima.RELATION, anchors)
+    for name, type_name, confidence_field in PARTS:
+        # INCEpTION indexes link objects, so the old ones would linger.
+        uima.remove(cas, cas.select(_link_type(cas, name)))
+        parts = [runs(getattr(relation, name)) for relation in relations]
+        # Relations share a span that they have in common, so that editors show it once.
+        confidences: dict[Span, float | None] = {}
+        for relation, spans in zip(relations, parts, strict=True):
+            for span in spans:
+                confidences.setdefault(span, getattr(relation, confidence_field))
+        targets = uima.place(cas, type_name, (tokens.offsets(*span) for span in confidences))
+        target_at = dict(zip(confidences, targets, strict=True))
+        for span, target in target_at.items():
+            _set_confidences(target, confidences[span])
+        for annotation, spans in zip(placed, parts, strict=True):
+            setattr(annotation, name, new_links(cas, name, (target_at[span] for span in spans)))
     for annotation, relation in zip(placed, relations, strict=True):
         annotation.relationType = relation.type
         annotation.sense = relation.senses[0] if relation.senses else None
@@ -103,21 +214,4 @@ def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffset
         )
         annotation.implicitConnective = relation.implicit_connective or None
         annotation.confidence = relation.confidence
-        annotation.detectionConfidence = relation.detection_confidence
-        annotation.argumentConfidence = relation.argument_confidence
-        annotation.senseConfidence = relation.sense_confidence
-    for name, type_name, confidence_field in _PARTS:
-        parts = [runs(getattr(relation, name)) for relation in relations]
-        # Relations share a span that they have in common, so that editors show it once.
-        confidences: dict[Span, float | None] = {}
-        for relation, spans in zip(relations, parts, strict=True):
-            for span in spans:
-                confidences.setdefault(span, getattr(relation, confidence_field))
-        targets = uima.place(cas, type_name, (tokens.offsets(*span) for span in confidences))
-        target_at = dict(zip(confidences, targets, strict=True))
-        for span, target in target_at.items():
-            target.confidence = confidences[span]
-        link_type = f"{uima.RELATION}{name.capitalize()}Link"
-        for annotation, spans in zip(placed, parts, strict=True):
-            links = [uima.create(cas, link_type, role=name, target=target_at[s]) for s in spans]
-            setattr(annotation, name, uima.create(cas, "uima.cas.FSArray", elements=links))
+        _set_confidences(annotation, *relation[-3:])

@@ -1,63 +1,90 @@
 """Tokens, sentences, trees and chunks: from the CAS to plain values and back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Final
 
 from discas.core import uima
 from discas.core.layers import ROOT, Chunk, Constituent, Span, Token, Word
 from discas.core.uima import Cas, FeatureStructure, TokenOffsets
 
+# Token's feature, the type that it points at, and that type's features as fields of a Token value.
+TAGS: Final = (
+    ("lemma", uima.LEMMA, {"value": "lemma"}),
+    ("pos", uima.POS, {"coarseValue": "upos", "PosValue": "xpos"}),
+    ("morph", uima.MORPHOLOGY, {"value": "feats"}),
+)
 
-def read_tokens(cas: Cas) -> list[Token]:
-    annotations = uima.select(cas, uima.TOKEN)
-    position = {id(annotation): index for index, annotation in enumerate(annotations)}
-    heads: dict[int, int] = {}
-    deprels: dict[int, str] = {}
+
+def _tags(
+    cas: Cas, tokens: Sequence[FeatureStructure], feature: str, type_name: str
+) -> list[FeatureStructure | None]:
+    """Each token's tag. Some tools put it on the token's text without pointing at it."""
+    by_offsets = {(tag.begin, tag.end): tag for tag in uima.select(cas, type_name)}
+    return [getattr(token, feature) or by_offsets.get((token.begin, token.end)) for token in tokens]
+
+
+def _attachments(cas: Cas, tokens: Sequence[FeatureStructure]) -> dict[int, tuple[int, str]]:
+    """Each attached token's head and relation in the basic tree."""
+    position = {id(token): index for index, token in enumerate(tokens)}
+    attachments = {}
     for arc in uima.select(cas, uima.DEPENDENCY):
         head, dependent = position.get(id(arc.Governor)), position.get(id(arc.Dependent))
         if arc.flavor != "enhanced" and head is not None and dependent is not None:
-            heads[dependent] = ROOT if head == dependent else head
-            deprels[dependent] = arc.DependencyType or ""
+            attachments[dependent] = (ROOT if head == dependent else head, arc.DependencyType or "")
+    # An editor lets people draw a circle of arcs, which no stage could climb out of.
+    reached_from: dict[int, int] = {}
+    for first in attachments:
+        index = first
+        while index in attachments and index not in reached_from:
+            reached_from[index] = first
+            last, index = index, attachments[index][0]
+            if reached_from.get(index) == first:
+                attachments[last] = (ROOT, attachments[last][1])
+    return attachments
+
+
+def read_tokens(cas: Cas) -> list[Token]:
+    annotations = uima.select(cas, uima.TOKEN)
+    attachments = _attachments(cas, annotations)
     words: dict[int, list[Word]] = defaultdict(list)
     for word in sorted(uima.select(cas, uima.WORD), key=lambda word: word.position or 0):
         words[word.begin].append(Word(*(getattr(word, name) or "" for name in Word._fields)))
+    tags = [_tags(cas, annotations, feature, type_name) for feature, type_name, _ in TAGS]
     text = cas.sofa_string
     return [
         Token(
             token.begin,
             token.end,
             text[token.begin : token.end],
-            (token.lemma and token.lemma.value) or "",
-            (token.pos and token.pos.coarseValue) or "",
-            (token.pos and token.pos.PosValue) or "",
-            (token.morph and token.morph.value) or "",
-            heads.get(index),
-            deprels.get(index, ""),
+            (lemma and lemma.value) or "",
+            (pos and pos.coarseValue) or "",
+            (pos and pos.PosValue) or "",
+            (morph and morph.value) or "",
+            *attachments.get(index, (None, "")),
             tuple(words.get(token.begin, ())),
         )
-        for index, token in enumerate(annotations)
+        for index, (token, lemma, pos, morph) in enumerate(zip(annotations, *tags, strict=True))
     ]
 
 
 def write_tokens(cas: Cas, tokens: Sequence[Token]) -> None:
+    """Only what changed is touched: other tools' subtypes and features stay on the rest."""
     annotations = uima.place(cas, uima.TOKEN, ((token.begin, token.end) for token in tokens))
-    for type_name, feature, fields in (
-        (uima.LEMMA, "lemma", {"value": "lemma"}),
-        (uima.POS, "pos", {"PosValue": "xpos", "coarseValue": "upos"}),
-        (uima.MORPHOLOGY, "morph", {"value": "feats"}),
-    ):
-        for annotation in annotations:
-            setattr(annotation, feature, None)
-        tagged = [
-            index
-            for index, token in enumerate(tokens)
-            if any(getattr(token, field) for field in fields.values())
-        ]
-        tags = uima.place(cas, type_name, (tokens[index][:2] for index in tagged))
-        for index, tag in zip(tagged, tags, strict=True):
-            setattr(annotations[index], feature, tag)
-            for name, field in fields.items():
-                setattr(tag, name, getattr(tokens[index], field) or None)
+    for feature, type_name, fields in TAGS:
+        constructor = cas.typesystem.get_type(type_name)
+        unused = {id(tag): tag for tag in cas.select(type_name)}
+        tags = _tags(cas, annotations, feature, type_name)
+        for annotation, token, tag in zip(annotations, tokens, tags, strict=True):
+            values = {name: getattr(token, field) or None for name, field in fields.items()}
+            if tag and all((getattr(tag, name) or None) == values[name] for name in values):
+                unused.pop(id(tag), None)
+            elif any(values.values()):
+                cas.add(tag := constructor(begin=token.begin, end=token.end, **values))
+            else:
+                tag = None
+            setattr(annotation, feature, tag)
+        uima.remove(cas, unused.values())
     _write_dependencies(cas, tokens, annotations)
     words = [(token, *numbered) for token in tokens for numbered in enumerate(token.words)]
     placed = uima.place(cas, uima.WORD, (token[:2] for token, _, _ in words))
@@ -70,14 +97,26 @@ def write_tokens(cas: Cas, tokens: Sequence[Token]) -> None:
 def _write_dependencies(
     cas: Cas, tokens: Sequence[Token], annotations: Sequence[FeatureStructure]
 ) -> None:
-    heads = [(index, token.head) for index, token in enumerate(tokens) if token.head is not None]
-    arcs = uima.place(cas, uima.DEPENDENCY, (tokens[index][:2] for index, _ in heads))
-    for arc, (index, head) in zip(arcs, heads, strict=True):
-        # DKPro Core marks the root with an arc to itself.
-        arc.Governor = annotations[index if head == ROOT else head]
-        arc.Dependent = annotations[index]
-        arc.DependencyType = tokens[index].deprel or None
-        arc.flavor = "basic"
+    before = _attachments(cas, annotations)
+    changed = {
+        id(annotations[index]): index
+        for index, token in enumerate(tokens)
+        if before.get(index) != (None if token.head is None else (token.head, token.deprel))
+    }
+    present = set(map(id, annotations))
+    for arc in uima.select(cas, uima.DEPENDENCY):
+        outdated = arc.flavor != "enhanced" and id(arc.Dependent) in changed
+        if outdated or not {id(arc.Governor), id(arc.Dependent)} <= present:
+            cas.remove(arc)
+    constructor = cas.typesystem.get_type(uima.DEPENDENCY)
+    for index in changed.values():
+        token = tokens[index]
+        if token.head is not None:
+            arc = constructor(begin=token.begin, end=token.end, flavor="basic")
+            # DKPro Core marks the root with an arc to itself.
+            arc.Governor = annotations[index if token.head == ROOT else token.head]
+            arc.Dependent, arc.DependencyType = annotations[index], token.deprel or None
+            cas.add(arc)
 
 
 def located(cas: Cas, type_name: str, tokens: TokenOffsets) -> list[tuple[Span, FeatureStructure]]:
@@ -86,12 +125,24 @@ def located(cas: Cas, type_name: str, tokens: TokenOffsets) -> list[tuple[Span, 
     return [(span, fs) for span, fs in pairs if span.start < span.stop]
 
 
+def tiled(sentences: Iterable[Span], token_count: int) -> list[Span]:
+    """Ordered sentences, if there are any, made to hold every token once."""
+    tiles, covered = [], 0
+    for start, stop in sentences:
+        if start > covered:
+            tiles.append(Span(covered, start))
+        if stop > covered:
+            tiles.append(Span(max(start, covered), stop))
+            covered = stop
+    return [*tiles, Span(covered, token_count)] if 0 < covered < token_count else tiles
+
+
 def read_sentences(cas: Cas, tokens: TokenOffsets) -> list[Span]:
-    return [span for span, _ in located(cas, uima.SENTENCE, tokens)]
+    return tiled((span for span, _ in located(cas, uima.SENTENCE, tokens)), len(tokens))
 
 
 def write_sentences(cas: Cas, sentences: Sequence[Span], tokens: TokenOffsets) -> None:
-    uima.place(cas, uima.SENTENCE, (tokens.offsets(*sentence) for sentence in sentences))
+    uima.place(cas, uima.SENTENCE, (tokens.offsets(*s) for s in tiled(sentences, len(tokens))))
 
 
 def read_constituents(cas: Cas, tokens: TokenOffsets) -> list[Constituent]:
@@ -111,6 +162,8 @@ def read_constituents(cas: Cas, tokens: TokenOffsets) -> list[Constituent]:
 
 
 def write_constituents(cas: Cas, constituents: Sequence[Constituent], tokens: TokenOffsets) -> None:
+    # A subtype (DKPro Core's NP, VP and so on) would contradict a new label.
+    uima.remove(cas, [n for n in cas.select(uima.CONSTITUENT) if n.type.name != uima.CONSTITUENT])
     nodes = uima.place(
         cas, uima.CONSTITUENT, (tokens.offsets(node.start, node.stop) for node in constituents)
     )
@@ -141,9 +194,12 @@ def read_chunks(cas: Cas, tokens: TokenOffsets) -> list[Chunk]:
 
 
 def write_chunks(cas: Cas, chunks: Sequence[Chunk], tokens: TokenOffsets) -> None:
+    mirrored = {(c.begin, c.end, c.label) for c in cas.select(uima.NESTED_CHUNK)}
     placed = uima.place(cas, uima.NESTED_CHUNK, (tokens.offsets(*chunk[:2]) for chunk in chunks))
     for annotation, chunk in zip(placed, chunks, strict=True):
         annotation.label, annotation.kind = chunk.label, chunk.kind
+    if any((c.begin, c.end, c.chunkValue) not in mirrored for c in cas.select(uima.CHUNK)):
+        return  # They are someone else's.
     # INCEpTION's built-in Chunk layer forbids overlap, so it shows the innermost ones alone.
     base = [chunk for chunk in chunks if chunk.kind == "base"]
     placed = uima.place(cas, uima.CHUNK, (tokens.offsets(*chunk[:2]) for chunk in base))

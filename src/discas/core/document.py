@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Self, TypeVar, cast
 
-from discas.core import cas_discourse, cas_syntax, uima
+from discas.core import cas_discourse, cas_graph, cas_syntax, retokenising, type_system, uima
+from discas.core.errors import InputError
 from discas.core.layers import (
     DISCOURSE_LAYERS,
     Boundary,
@@ -49,6 +50,7 @@ class _Layer(Generic[Value]):
 
     def __set__(self, document: "Document", values: Iterable[Value]) -> None:
         ordered = self._ordered(values)
+        document._unanchored.pop(self.name, None)
         if ordered != getattr(document, self.name):
             document._values[self.name] = ordered
             document._unwritten.add(self.name)
@@ -60,6 +62,22 @@ def _outer_first(span: Edu | Chunk) -> tuple[int, int]:
 
 def _by_anchor(relation: Relation) -> tuple[object, ...]:
     return relation.anchor, relation.connective, relation.arg2, relation.arg1, relation.type
+
+
+def _with_types(cas: Cas, extensions: Sequence[str]) -> Cas:
+    declared = type_system.declarations(cas.typesystem)
+    wanted = type_system.merge(declared, uima.declarations(*extensions))
+    return cas if wanted == declared else cas_graph.copy_cas(cas, type_system.build(wanted))
+
+
+def _check_nothing_dangles(cas: Cas, before: Sequence[uima.FeatureStructure]) -> None:
+    removed = set(map(id, before)) - set(map(id, cas.select_all_annotations())) if before else ()
+    for owner, target in cas_graph.unindexed(cas) if removed else ():
+        if id(target) in removed:
+            raise InputError(
+                f"{uima.describe(owner)} points at the {uima.describe(target)}, which this run "
+                "would replace. Keep that layer (see --keep), or delete what points at it."
+            )
 
 
 class Document:
@@ -84,17 +102,19 @@ class Document:
         self.notices: list[str] = []
         """Warnings about this document, which the user gets to see."""
         self._text = text
-        self._cas: Cas | None = None
+        self._cas: Cas = None
         self._type_extensions: tuple[str, ...] = ()
         self._values: dict[str, tuple[Any, ...]] = {}
         self._unwritten: set[str] = set()
+        self._unanchored: dict[str, tuple[TokenOffsets, tuple[Any, ...]]] = {}
+        """Layers that wait for new tokens, each with the tokens that it was counted in."""
         self._derived: dict[Callable[..., Any], tuple[list[Any], Any]] = {}
 
     @classmethod
     def from_cas(cls, cas: Cas, id: str | None = None) -> Self:
-        """A view of an existing CAS, whose other layers stay untouched."""
-        uima.declare_types(cas, uima.typesystem())
-        metadata = next(iter(cas.select("uima.tcas.DocumentAnnotation")), None)
+        """A view of a CAS, or of a copy of it if its type system lacks some of discas's."""
+        cas = _with_types(cas, ())
+        metadata = next(iter(cas.select(type_system.DOCUMENT_ANNOTATION)), None)
         language = getattr(metadata, "language", None) or ""
         document = cls(
             cas.sofa_string or "",
@@ -120,60 +140,67 @@ class Document:
         new, old = tuple(tokens), self.tokens
         if new == old:
             return
-        if [token[:2] for token in new] != [token[:2] for token in old]:
-            if old:
-                self.constituents, self.chunks, self.boundaries = (), (), ()
-                # The other layers keep their characters, and are read again over the new tokens.
-                if self.sentences or self.edus or self.relations:
-                    self._write()
-            self._values.clear()
-            self._unwritten.clear()
+        moved = [token[:2] for token in new] != [token[:2] for token in old]
+        if moved and old:
+            self.constituents, self.chunks, self.boundaries = (), (), ()
+            offsets = TokenOffsets(old)
+            for name in retokenising.MOVERS:
+                if values := getattr(self, name):
+                    setattr(self, name, ())
+                    self._unanchored[name] = (offsets, values)
+        elif moved:
+            # A CAS may have had layers but no tokens to find them through.
+            self._values = {name: self._values[name] for name in self._unwritten}
         self._values["tokens"] = new
         self._unwritten.add("tokens")
+        if new and self._unanchored:
+            offsets = TokenOffsets(new)
+            for name, (former, values) in list(self._unanchored.items()):
+                setattr(self, name, retokenising.MOVERS[name](values, former, offsets))
 
     @property
     def cas(self) -> Cas:
         """The CAS, up to date. Take it anew after reading or assigning a layer."""
-        self._write()
+        fresh = self._cas is None
+        if fresh:
+            self._cas = uima.new_cas(self._text, self._type_extensions)
+        self._write_metadata(self._cas)
+        if self._unwritten:
+            with uima.paused_gc():
+                before = [] if fresh else self._cas.select_all_annotations()
+                self._write_layers(self._cas)
+                _check_nothing_dangles(self._cas, before)
+            self._unwritten.clear()
         self._values.clear()
         return self._cas
 
-    def _write(self) -> None:
-        if self._cas is None:
-            self._cas = uima.new_cas(self._text, self._type_extensions)
-        self._write_metadata(self._cas)
+    def _write_layers(self, cas: Cas) -> None:
         if "tokens" in self._unwritten:
-            cas_syntax.write_tokens(self._cas, self.tokens)
-        if names := sorted(self._unwritten - {"tokens"}):
-            offsets = TokenOffsets(self.tokens)
-            for name in names:
-                vars(Document)[name].write(self._cas, self._values[name], offsets)
-        self._unwritten.clear()
+            cas_syntax.write_tokens(cas, self.tokens)
+        offsets = TokenOffsets(self.tokens)
+        for name in sorted(self._unwritten - {"tokens"}):
+            vars(Document)[name].write(cas, self._values[name], offsets)
 
     def _write_metadata(self, cas: Cas) -> None:
         # INCEpTION refuses a CAS with two document annotations.
-        existing = next(iter(cas.select("uima.tcas.DocumentAnnotation")), None)
-        if existing is None or existing.type.name == "uima.tcas.DocumentAnnotation":
+        existing = next(iter(cas.select(type_system.DOCUMENT_ANNOTATION)), None)
+        if existing is None or existing.type.name == type_system.DOCUMENT_ANNOTATION:
+            metadata = uima.create(cas, uima.METADATA, end=len(self._text), documentTitle=self.id)
             if existing is not None:
+                for feature in existing.type.features:
+                    setattr(metadata, feature.name, getattr(existing, feature.name))
                 cas.remove(existing)
-            existing = uima.create(cas, uima.METADATA, end=len(self._text), documentTitle=self.id)
-            cas.add(existing)
+            cas.add(existing := metadata)
         existing.language = self.language or "x-unspecified"
         if hasattr(existing, "documentId"):
             existing.documentId = self.id
 
     def declare_types(self, typesystem_xml: str) -> None:
         """Make a plug-in's own types available in `cas`."""
-        if typesystem_xml in self._type_extensions:
-            return
-        if self._cas is not None and self._cas.typesystem is uima.typesystem(
-            *self._type_extensions
-        ):
-            # The shared type system must not change; its types are matched by name.
-            self._cas._typesystem = uima.typesystem(*self._type_extensions, typesystem_xml)
-        elif self._cas is not None:
-            uima.declare_types(self._cas, uima.typesystem(typesystem_xml))
-        self._type_extensions += (typesystem_xml,)
+        if typesystem_xml not in self._type_extensions:
+            self._type_extensions += (typesystem_xml,)
+            if self._cas is not None:
+                self._cas = _with_types(self._cas, self._type_extensions)
 
     def derived(self, build: Callable[["Document"], Value], *layers: str) -> Value:
         """`build(self)`, computed once for as long as the named attributes stay the same."""
@@ -237,7 +264,7 @@ class Document:
                         r._replace(senses=(), sense_confidence=None) for r in self.relations
                     ]
                 case _ if self.has(layer) and ":" not in layer:
-                    uima.place(self._cas, layer, ())
+                    uima.remove(self._cas, self._cas.select(layer))
 
     def copy(self) -> "Document":
         """A document with the same text and discas layers, without anyone else's types."""

@@ -13,7 +13,7 @@ MAX_YAML_VALUES: Final = 100_000
 """Counted after aliases are expanded."""
 MAX_TREE_DEPTH: Final = 2_500
 MAX_GZIP_RATIO: Final = 200
-MAX_ZIP_MEMBERS: Final = 200_000
+MAX_ZIP_MEMBERS: Final = 100_000
 MAX_ZIP_BYTES: Final = 20_000_000_000
 """All members together, unpacked."""
 MAX_ZIP_MEMBER_BYTES: Final = 500_000_000

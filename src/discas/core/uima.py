@@ -1,17 +1,21 @@
 """The type system and low-level CAS operations. cassis ships no types, so its objects are Any."""
 
+import gc
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from typing import Any, Final, TypeAlias
 
+from discas.core import type_system
 from discas.core.layers import Span, Token
+from discas.core.type_system import Declarations, TypeSystem
 
 Cas: TypeAlias = Any
 FeatureStructure: TypeAlias = Any
-TypeSystem: TypeAlias = Any
 
 _DKPRO: Final = "de.tudarmstadt.ukp.dkpro.core.api."
 METADATA: Final = _DKPRO + "metadata.type.DocumentMetaData"
@@ -32,48 +36,64 @@ ARG1: Final = "discas.type.Arg1"
 ARG2: Final = "discas.type.Arg2"
 RELATION: Final = "discas.type.Relation"
 
+_SURROGATE: Final = re.compile("[\ud800-\udfff]")
+
 
 def typesystem_xml() -> str:
     return (files("discas.typesystem") / "TypeSystem.xml").read_text(encoding="utf-8")
 
 
 @cache
-def typesystem(*extensions: str) -> TypeSystem:
-    """discas's types, merged with further type systems given as XML. Shared: do not change it."""
-    import cassis
+def declarations(*extensions: str) -> Declarations:
+    """discas's types, merged with further type systems given as XML."""
+    from lxml import etree
 
-    systems = [cassis.load_typesystem(xml) for xml in (typesystem_xml(), *extensions)]
-    return cassis.merge_typesystems(*systems) if extensions else systems[0]
+    # These come with installed code. Users' files go through formats.xml.
+    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8")
+    roots = (etree.fromstring(xml.encode(), parser) for xml in (typesystem_xml(), *extensions))
+    return type_system.merge(*map(type_system.from_xml, roots))
+
+
+def typesystem(*extensions: str) -> TypeSystem:
+    """`declarations` as a cassis type system. Shared: do not change it."""
+    return type_system.build(declarations(*extensions))
 
 
 def new_cas(text: str, extensions: Sequence[str] = ()) -> Cas:
     import cassis
 
-    return cassis.Cas(typesystem(*extensions), sofa_string=text)
+    # cassis cannot count the offsets of a text with half a surrogate pair.
+    return cassis.Cas(typesystem(*extensions), sofa_string=_SURROGATE.sub("\ufffd", text))
 
 
-def declare_types(cas: Cas, wanted: TypeSystem) -> None:
-    """Add to a CAS's type system, in place, the types of `wanted` that it lacks."""
-    system = cas.typesystem
-    missing = [kind for kind in wanted.get_types() if not system.contains_type(kind.name, True)]
+@contextmanager
+def paused_gc() -> Iterator[None]:
+    """Building a large CAS otherwise spends most of its time in searches for garbage."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
-    def create(kind: Any) -> None:
-        if not system.contains_type(kind.name, True):
-            create(kind.supertype)
-            system.create_type(kind.name, kind.supertype.name, kind.description)
 
-    for kind in missing:
-        create(kind)
-    for kind in missing:
-        for feature in kind.features:
-            system.create_feature(
-                kind.name,
-                feature.name,
-                feature.rangeType.name,
-                feature.elementType.name if feature.elementType else None,
-                feature.description,
-                feature.multipleReferencesAllowed,
-            )
+def is_annotation(fs: FeatureStructure) -> bool:
+    return hasattr(fs, "sofa") and hasattr(fs, "begin")
+
+
+def excerpt(text: str, begin: int, end: int) -> str:
+    """A stretch of text for a message: quoted, on one line, and short."""
+    covered = " ".join(text[begin:end].split()) or text[begin:end]
+    return repr(covered if len(covered) <= 70 else f"{covered[:40]} … {covered[-25:]}")
+
+
+def describe(fs: FeatureStructure) -> str:
+    """A feature structure for a message: its type, and its text if it has one."""
+    name = str(fs.type.short_name)
+    if not is_annotation(fs) or fs.sofa is None:
+        return name
+    return f"{name} {excerpt(fs.sofa.sofaString or '', fs.begin, fs.end)}"
 
 
 def select(cas: Cas, type_name: str) -> list[FeatureStructure]:
@@ -102,9 +122,13 @@ def place(cas: Cas, type_name: str, offsets: Iterable[tuple[int, int]]) -> list[
             placed.append(constructor(begin=begin, end=end))
             cas.add(placed[-1])
     for leftovers in existing.values():
-        for annotation in leftovers:
-            cas.remove(annotation)
+        remove(cas, leftovers)
     return placed
+
+
+def remove(cas: Cas, annotations: Iterable[FeatureStructure]) -> None:
+    for annotation in annotations:
+        cas.remove(annotation)
 
 
 def elements(array: FeatureStructure | None) -> list[Any]:
@@ -117,6 +141,9 @@ class TokenOffsets:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._begins = [token.begin for token in tokens]
         self._ends = [token.end for token in tokens]
+
+    def __len__(self) -> int:
+        return len(self._begins)
 
     def span(self, begin: int, end: int) -> Span:
         """The tokens that overlap the characters; `start >= stop` if there are none."""

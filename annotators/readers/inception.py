@@ -1,0 +1,44 @@
+"""Reads what INCEpTION exports: a document ZIP, or a project as a ZIP or unpacked."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ConfigDict, Field
+
+from discas.core.annotator import Parameters
+from discas.core.document import Document
+from discas.core.io import Reader, ReadOptions, Source
+from discas.core.layers import DISCOURSE_LAYERS, LAYERS
+
+
+class InceptionParameters(Parameters):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    annotator: str | None = Field(
+        None,
+        description="The user whose work to read from a project. By default the curated "
+        "documents, or else the only annotator's.",
+    )
+
+
+class InceptionReader(Reader[InceptionParameters]):
+    Parameters = InceptionParameters
+    provides = frozenset(LAYERS) - frozenset(DISCOURSE_LAYERS)
+    suffixes = (".zip",)
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        if path.is_dir():
+            return (path / "source").is_dir() and any(path.glob("exportedproject*.json"))
+        return super().claims(path)
+
+    def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
+        from discas.formats.inception_zip import scan_export
+
+        return scan_export(path, self.parameters.annotator)
+
+    def read(self, source: Source, options: ReadOptions) -> Document:
+        from discas.formats.inception_zip import Member, read_member
+
+        assert isinstance(source, Member)
+        return read_member(source)

@@ -1,0 +1,15 @@
+"""Writes UIMA CAS JSON."""
+
+from discas.core.annotator import Parameters
+from discas.core.document import Document
+from discas.core.io import Rendered, Writer
+from discas.formats import cas_output
+from discas.formats.cas_json import to_cas_json
+
+
+class CasJsonWriter(Writer[Parameters]):
+    def render(self, document: Document) -> Rendered:
+        cas = document.cas
+        text = cas_output.importable_text(cas, cas.sofa_string)
+        losses = cas_output.losses(cas, document.text, text)
+        return Rendered({"{name}.cas.json": to_cas_json(cas, text)}, losses=losses)

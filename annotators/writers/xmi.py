@@ -1,0 +1,47 @@
+"""Writes UIMA XMI, and one type system for all of the documents."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from discas.core import type_system, uima
+from discas.core.annotator import Parameters
+from discas.core.document import Document
+from discas.core.errors import InputError
+from discas.core.io import Rendered, Writer
+from discas.core.type_system import Declarations
+from discas.formats import cas_output
+from discas.formats.xmi_input import read_types
+from discas.formats.xmi_output import to_xmi
+from discas.formats.xml import xml_safe
+
+_TYPES_FILE = "TypeSystem.xml"
+
+
+@lru_cache(maxsize=4)
+def _packed(types: Declarations) -> bytes:
+    return b"" if types == uima.declarations() else zlib.compress(type_system.to_xml(types))
+
+
+class XmiWriter(Writer[Parameters]):
+    def render(self, document: Document) -> Rendered:
+        cas = document.cas
+        text = cas_output.importable_text(cas, xml_safe(document.text))
+        return Rendered(
+            {"{name}.xmi": to_xmi(cas, text)},
+            _packed(type_system.declarations(cas.typesystem)),
+            cas_output.losses(cas, document.text, text),
+        )
+
+    def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
+        types: Declarations = ()
+        for part in dict.fromkeys(part for _, part in parts):
+            own = read_types(zlib.decompress(part), _TYPES_FILE) if part else uima.declarations()
+            try:
+                types = type_system.merge(types, own, same_layout=True)
+            except InputError as error:
+                raise InputError(
+                    f"the documents cannot share one {_TYPES_FILE}: {error} Or write them to "
+                    "separate folders."
+                ) from None
+        yield _TYPES_FILE, [type_system.to_xml(types or uima.declarations())]

@@ -1,0 +1,2 @@
+description: UIMA XMI with its TypeSystem.xml; keeps every layer.
+use: discas.annotators.readers.xmi:XmiReader

@@ -1,0 +1,131 @@
+"""Finding annotation that a person left half-finished, and saying what discas makes of it."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from discas.core import uima
+from discas.core.cas_discourse import PARTS, annotated_relations, link_targets
+from discas.core.cas_syntax import located
+from discas.core.document import Document
+from discas.core.layers import RELATION_TYPES, Relation, Span
+from discas.core.spans import runs
+from discas.core.uima import Cas, FeatureStructure, TokenOffsets, describe, excerpt
+
+TYPES_WITH_CONNECTIVE = ("Explicit", "AltLex", "AltLexC")
+
+
+def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
+    """One message for each flaw, with its text and the character at which it starts."""
+    tokens = TokenOffsets(document.tokens)
+    return [
+        *_off_token_edges(cas, tokens),
+        *_crossing_edus(cas, tokens),
+        *_outside_edus(document, tokens),
+        *_unfinished_relations(cas, tokens),
+        *_unlinked_arguments(cas),
+    ]
+
+
+def _the(fs: FeatureStructure) -> str:
+    return f"the {describe(fs)} at character {fs.begin}"
+
+
+def _off_token_edges(cas: Cas, tokens: TokenOffsets) -> Iterator[str]:
+    for type_name in (uima.EDU, uima.CONNECTIVE, uima.ARG1, uima.ARG2):
+        annotations = uima.select(cas, type_name)
+        if annotations and not tokens:
+            yield f"{_the(annotations[0])} and its like cannot be read until there are tokens."
+            continue
+        for fs in annotations:
+            start, stop = tokens.span(fs.begin, fs.end)
+            if start >= stop:
+                yield f"{_the(fs)} covers no token, and is left out."
+            elif (whole := tokens.offsets(start, stop)) != (fs.begin, fs.end):
+                read_as = excerpt(cas.sofa_string, *whole)
+                yield f"{_the(fs)} is off the edges of tokens, and is read as {read_as}."
+
+
+def _crossing_edus(cas: Cas, tokens: TokenOffsets) -> Iterator[str]:
+    around: list[tuple[Span, FeatureStructure]] = []
+    edus = sorted(located(cas, uima.EDU, tokens), key=lambda edu: (edu[0].start, -edu[0].stop))
+    for span, edu in edus:
+        while around and around[-1][0].stop < span.stop:
+            earlier, other = around.pop()
+            if earlier.stop > span.start:
+                yield f"{_the(other)} crosses {_the(edu)}, and is read as ending before it."
+        if around and around[-1][0] == span:
+            yield f"{_the(edu)} is there twice, and is read once."
+        else:
+            around.append((span, edu))
+
+
+def _outside_edus(document: Document, tokens: TokenOffsets) -> Iterator[str]:
+    if not document.edus:
+        return
+    reach = [0, *accumulate((edu.stop for edu in document.edus), max)]
+    for start, stop in zip(
+        reach, [*(edu.start for edu in document.edus), len(tokens)], strict=True
+    ):
+        if start < stop:
+            begin, end = tokens.offsets(start, stop)
+            yield f"no EDU covers {excerpt(document.text, begin, end)} at character {begin}."
+
+
+def _lacks(relation: Relation) -> list[str]:
+    parts = {
+        "connective": relation.connective or relation.type not in TYPES_WITH_CONNECTIVE,
+        "Arg1": relation.arg1,
+        "Arg2": relation.arg2,
+        "sense": relation.senses or relation.type == "NoRel",
+    }
+    return [f"no {name}" for name, present in parts.items() if not present]
+
+
+def _unfinished_relations(cas: Cas, tokens: TokenOffsets) -> Iterator[str]:
+    if not tokens:
+        return
+    relations = annotated_relations(cas, tokens)
+    text = cas.sofa_string
+
+    def quoted(indices: tuple[int, ...]) -> str:
+        return excerpt(text, *tokens.offsets(indices[0], indices[-1] + 1))
+
+    def place(relation: Relation, fs: FeatureStructure | None) -> str:
+        if fs is not None:
+            return _the(fs)
+        begin, _ = tokens.offsets(*runs(relation.connective)[0])
+        return f"the Connective {quoted(relation.connective)} at character {begin}"
+
+    if len(relations) > 1 and all(r.connective and not any(r[2:5]) for r, _ in relations):
+        # Marking connectives alone is a task of its own, so one line does for all of them.
+        yield (
+            f"none of the {len(relations)} connectives has arguments or a sense; the first is "
+            f"{place(*relations[0])}."
+        )
+        return
+    for relation, fs in relations:
+        name = place(relation, fs)
+        if fs is None:
+            yield f"{name} belongs to no Relation."
+        elif not any(relation[1:4]):
+            yield f"{name} links to nothing, and is left out."
+        elif lacks := _lacks(relation):
+            known = [
+                f"{n} is {quoted(a)}"
+                for n, a in (("Arg1", relation.arg1), ("Arg2", relation.arg2))
+                if a
+            ]
+            yield f"{name} has {' and '.join(lacks)}{''.join('; its ' + k for k in known)}."
+        if relation.type not in RELATION_TYPES:
+            yield f"{name} has the unknown type {relation.type!r}."
+        if shared := sorted(set(relation.arg1).intersection(relation.arg2)):
+            yield f"both arguments of {name} hold {quoted(tuple(shared))}."
+
+
+def _unlinked_arguments(cas: Cas) -> Iterator[str]:
+    relations = cas.select(uima.RELATION)
+    for name, type_name, _ in PARTS[1:]:
+        linked = {id(target) for fs in relations for target in link_targets(fs, name)}
+        for fs in uima.select(cas, type_name):
+            if id(fs) not in linked:
+                yield f"{_the(fs)} is linked to no Relation, and is left out."

@@ -1,0 +1,90 @@
+"""The HTTP side of the recommender."""
+
+import logging
+import socket
+from typing import TypeVar
+
+import uvicorn
+from pydantic import BaseModel, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from discas.core.errors import InputError
+from discas.engine.failures import explain
+from discas.server.protocol import PredictionRequest, TrainingRequest
+from discas.server.recommender import Recommender
+
+Message = TypeVar("Message", bound=BaseModel)
+
+log = logging.getLogger("discas")
+
+
+async def _message(request: Request, kind: type[Message], max_bytes: int) -> Message:
+    too_large = HTTPException(
+        413, f"the request is larger than the limit of {max_bytes:,} bytes (see --max-request-mb)."
+    )
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        raise too_large
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > max_bytes:
+                raise too_large
+        return kind.model_validate_json(body)
+    except ClientDisconnect:
+        raise HTTPException(400, "the request broke off.") from None
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}" for e in error.errors())
+        raise HTTPException(400, "; ".join(faults)) from None
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if error.status_code != 404:
+        log.warning("%s: %s", request.url.path, error.detail)
+    cause = "use POST /predict or POST /train." if error.status_code in (404, 405) else error.detail
+    return JSONResponse({"error": cause}, error.status_code, error.headers)
+
+
+def create_app(recommender: Recommender, max_bytes: int) -> Starlette:
+    async def describe(request: Request) -> Response:
+        return JSONResponse({"suggests": recommender.offers})
+
+    async def predict(request: Request) -> Response:
+        message = await _message(request, PredictionRequest, max_bytes)
+        try:
+            return JSONResponse({"document": await run_in_threadpool(recommender.predict, message)})
+        except Exception as error:
+            status = 422 if isinstance(error, InputError) else 500
+            raise HTTPException(status, explain(error)) from None
+
+    async def train(request: Request) -> Response:
+        # The models stay as they are: unchecked work in progress is no gold. INCEpTION waits for
+        # this answer before it asks a trainable recommender for anything.
+        await _message(request, TrainingRequest, max_bytes)
+        return Response(status_code=204)
+
+    routes = [
+        Route("/", describe),
+        Route("/predict", predict, methods=["POST"]),
+        Route("/train", train, methods=["POST"]),
+    ]
+    return Starlette(routes=routes, exception_handlers={HTTPException: _refusal})
+
+
+def new_server(app: Starlette) -> uvicorn.Server:
+    # Java's client sends `Upgrade: h2c`, on which httptools loses the body. h11 keeps it.
+    return uvicorn.Server(
+        uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
+    )
+
+
+def listen(host: str, port: int) -> socket.socket:
+    return socket.create_server(
+        (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+    )
