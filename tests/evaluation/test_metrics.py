@@ -239,3 +239,12 @@ def test_the_bootstrap_is_paired():
 
 def test_summary_totals_documents():
     assert "F1 100.0  gold 6" in summary([(bridge(), bridge())] * 2)
+
+
+def test_a_half_finished_gold_relation_counts_only_for_what_it_has():
+    gold = with_relations(relation(REASON, arg2=()), relation(connective=(10,)))
+    predicted = with_relations(relation(REASON), relation(REASON, connective=(10,)))
+    scores = score(gold, predicted)
+    assert scores["connective"] == Counts(2, 2, 2)
+    assert scores["arg1"] == scores["arg2"] == Counts(1, 1, 1)
+    assert scores["parser"] == Counts(0, 0, 0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from discas.core.errors import ConfigurationError, missing_extra, unknown_name
 from discas.core.files import atomic_file
@@ -41,11 +41,11 @@ def plot_curve(curve: Mapping[int, Evaluation], path: Path) -> None:
         axes = figure.add_subplot(rows, columns, position)
         axes.set(title=metric_name(metric), xlabel="Documents", ylabel="F1")
         axes.grid(alpha=0.3)
-        axes.xaxis.get_major_locator().set_params(integer=True)
+        axes.locator_params("x", integer=True)
         for number, (result, marker) in enumerate(zip(last.results, cycle("os^vD"))):
             scores = {size: point.results[number].metrics for size, point in curve.items()}
             f1 = {size: own[metric].f1 for size, own in scores.items() if metric in own}
-            style = {"color": f"C{number}", "marker": marker, "markersize": 4}
+            style: dict[str, Any] = {"color": f"C{number}", "marker": marker, "markersize": 4}
             # A dollar sign would start a formula.
             [lines[result.name.replace("$", r"\$")]] = axes.plot([*f1], [*f1.values()], **style)
     figure.legend(lines.values(), lines.keys(), loc="outside lower center", frameon=False)

@@ -1,6 +1,8 @@
 """`discas evaluate`: scoring pipelines and annotated sets against a corpus."""
 
+import logging
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -19,9 +21,13 @@ from discas.evaluation.systems import (
     variants,
 )
 from discas.training.corpus import Progress, layers_of, listed, no_progress, read_corpus
+from discas.training.fitting import model_of
+from discas.training.provenance import was_trained_on
 
 SET_PREFIX: Final = "compared."
 """Starts the settings of an annotated set's reader, as `reader.` does those of the corpus's."""
+
+log = logging.getLogger("discas")
 
 
 def evaluate(
@@ -53,7 +59,12 @@ def evaluate(
     reading = first or load_pipeline(None, of_pipelines, reader=reader)
     failures: list[str] = []
     entries = read_corpus(corpus, reading, split, encoding, progress, failures)
-    layers = layers_of(entry.document for entry in entries)
+    documents = [entry.document for entry in entries]
+    layers = layers_of(documents)
+    for label, spec in chain(*specs.values()):
+        models = filter(None, map(model_of, spec.components))
+        if any(was_trained_on(model, documents) for model in models):
+            log.warning("%s was trained on these documents: other text will score lower.", label)
     compared: list[System] = []
     for name in names:
         if name in specs:

@@ -67,6 +67,8 @@ class Predictor:
         # Decisions about other tokens than the gold ones cannot be scored.
         given = set() if raw else self._kept & (corpus_layers | {"Boundary"})
         made -= {"Boundary"} if raw else given
+        if gold and made.isdisjoint(DISCOURSE_LAYERS):
+            raise ConfigurationError("--gold leaves the pipeline nothing to predict.", spec.name)
         self.layers, self.given = frozenset(made), frozenset(given)
 
     def _pipeline(self) -> Pipeline:

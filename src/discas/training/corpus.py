@@ -19,6 +19,7 @@ Progress = Callable[[str, int, int], None]
 """Takes the name of a task, the steps done, and the steps in all (0 if not known)."""
 ALL: Final = "all"
 """The split that is the whole corpus."""
+_READERS_WITH_SPLITS: Final = ("gum", "disrpt")
 _SPLIT_FOLDERS: Final = ("train", "dev", "test")
 
 log = logging.getLogger("discas")
@@ -49,17 +50,19 @@ def read_corpus(
     encoding: str = "utf-8",
     progress: Progress = no_progress,
     failures: list[str] | None = None,
+    skip: Path | None = None,
 ) -> list[Entry]:
     """A corpus with its gold annotation. One that has no splits is read whole.
 
-    A bad document is an error, unless there is a list of `failures` to note it in.
+    A bad document is an error, unless there is a list of `failures` to note it in. `skip` is a
+    folder inside the corpus that is no part of it.
     """
     path, chosen = _split_folder(Path(corpus), None if split == ALL else split)
     options = ReadOptions(gold=True, split=chosen, encoding=encoding, language=spec.language)
     entries: list[Entry] = []
     faults: list[str] = []
     with TemporaryDirectory(prefix="discas-") as spool:
-        for found in Finder(spec, options, Path(spool)).find([path]):
+        for found in Finder(spec, options, Path(spool), skip).find([path]):
             try:
                 document = read_document(found, options)
             except (InputError, OSError) as error:
@@ -74,6 +77,8 @@ def read_corpus(
         raise InputError("\n".join(faults))
     if not entries:
         raise InputError("there are no documents here in a format that discas reads.", path)
+    if chosen and path.is_dir() and not any(e.reader in _READERS_WITH_SPLITS for e in entries):
+        log.info("%s has no splits, so all of it is read.", path)
     if failures is not None:
         failures += faults
     return entries

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from discas import __version__
 from discas.core.document import Document
+from discas.core.models import read_manifest
 from discas.engine.specs import ComponentSpec, portable
 
 _LIBRARIES: Final = ("numpy", "scipy", "scikit-learn")
@@ -38,6 +39,12 @@ def data(documents: Sequence[Document]) -> dict[str, Any]:
         "tokens": sum(len(document.tokens) for document in documents),
         "sha256": digest.hexdigest(),
     }
+
+
+def was_trained_on(model: Path, documents: Sequence[Document]) -> bool:
+    recorded = read_manifest(model).get("provenance", {}).get("data", {})
+    same_size = recorded.get("tokens") == sum(len(document.tokens) for document in documents)
+    return same_size and recorded.get("sha256") == data(documents)["sha256"]
 
 
 def versions(neural: bool) -> dict[str, str]:

@@ -39,7 +39,8 @@ def train(
     spec = load_pipeline(pipeline, overrides, reader=reader)
     chosen = chosen_components(spec, listed(stages))
     _check_output(Path(output), chosen)
-    documents = [entry.document for entry in read_corpus(corpus, spec, split, encoding, progress)]
+    entries = read_corpus(corpus, spec, split, encoding, progress, skip=folder)
+    documents = [entry.document for entry in entries]
     work = folder / WORK_FOLDER
     try:
         models = Fitting(spec, documents, work, seed, progress).run(chosen)
