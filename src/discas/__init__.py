@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from discas.core.errors import ConfigurationError, DiscasError, InputError
     from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
     from discas.engine.summary import Summary
+    from discas.evaluation.run import evaluate
+    from discas.training.run import train
     from discas.views.notebook import show
 
 __all__ = [
@@ -43,9 +45,11 @@ __all__ = [
     "Training",
     "Word",
     "convert",
+    "evaluate",
     "load",
     "run",
     "show",
+    "train",
 ]
 
 # Each is imported when it is first used, so that `import discas` costs nothing.
@@ -56,6 +60,8 @@ _HOMES = {
     "core.errors": "ConfigurationError DiscasError InputError",
     "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
     "engine.summary": "Summary",
+    "evaluation.run": "evaluate",
+    "training.run": "train",
     "views.notebook": "show",
 }
 

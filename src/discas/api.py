@@ -66,7 +66,7 @@ class Parser:
         return self.document(source).cas
 
     def document(self, source: str | PathLike[str] | Document | Cas) -> Document:
-        """Analyse a text or a file with one document. A Document or CAS is annotated in place."""
+        """Analyse a text or a file with one document. A Document is annotated in place."""
         if isinstance(source, PathLike):
             found = list(islice(self._read(source, None, "utf-8"), 2))
             if len(found) != 1:

@@ -61,7 +61,7 @@ def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Executio
             job = replace(job, given=frozenset().union(*given))
             job.pipeline()
             executor = stack.enter_context(closing(_executor(job, how, plan.total)))
-            journal = Journal((folder or scratch) / JOURNAL, plan.database, how.resume)
+            journal = Journal((folder or scratch) / JOURNAL, plan)
             stack.callback(journal.close)
             writers = {writer.id: writer.create() for writer in job.spec.writers}
             output = (
@@ -71,7 +71,7 @@ def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Executio
             )
             run = _Run(job, plan, output, summary, progress)
             try:
-                run.drive(executor)
+                run.drive(executor, how.resume)
                 output.finish()
             except BaseException:
                 with suppress(OSError, sqlite3.Error):
@@ -136,7 +136,7 @@ class _Run:
         self.reader_digests = {name: components_digest([r]) for name, r in plan.readers.items()}
         plan.database.execute("CREATE TABLE failures (line TEXT)")
 
-    def drive(self, executor: Executor) -> None:
+    def drive(self, executor: Executor, resume: bool) -> None:
         waiting: deque[tuple[_Batch, Callable[[], list[Outcome]]]] = deque()
 
         def take_oldest() -> None:
@@ -146,20 +146,21 @@ class _Run:
 
         alone = isinstance(executor, InProcess)
         share = self.plan.total // (executor.size() * _BATCHES_AHEAD)
-        for batch in self._batches(1 if alone else max(1, min(share, _BATCH_DOCUMENTS))):
+        most = 1 if alone else max(1, min(share, _BATCH_DOCUMENTS))
+        for batch in self._batches(most, resume):
             waiting.append((batch, executor.submit([planned.found for planned, _ in batch])))
             while len(waiting) > (0 if alone else executor.size() * _BATCHES_AHEAD):
                 take_oldest()
         while waiting:
             take_oldest()
 
-    def _batches(self, most: int) -> Iterator[_Batch]:
+    def _batches(self, most: int, resume: bool) -> Iterator[_Batch]:
         batch: _Batch = []
         for planned in self.plan:
             found = planned.found
             reader = found.reader and self.reader_digests[found.reader.id]
-            fingerprint = digest([self.job_digest, reader, source_digest(found.source)])
-            if entry := self.output.up_to_date(planned.key, fingerprint):
+            fingerprint = digest([self.job_digest, reader, reader and source_digest(found.source)])
+            if resume and (entry := self.output.up_to_date(planned.key, fingerprint)):
                 self.summary.up_to_date += 1
                 self._note_losses(entry)
                 self.progress(self.summary)

@@ -4,6 +4,8 @@ import gc
 import os
 import pickle
 import sys
+import threading
+import time
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -12,12 +14,20 @@ from discas.engine.failures import explain
 from discas.engine.job import Worker
 
 
+def _end_with_parent(parent: int) -> None:
+    """A closed pipe would be noticed only after the document in hand, which may be long."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
 def serve(requests: BinaryIO, answers: BinaryIO) -> None:
     def answer(value: object) -> None:
         answers.write(pickle.dumps(value))
         answers.flush()
 
     try:
+        threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
         worker = Worker(pickle.load(requests))
         worker.load()
         answer(None)

@@ -43,6 +43,9 @@ def unpack(path: Path, spool: Path) -> Path:
             shutil.copyfile(sibling, target)
         elif target != copy and (packed := plain.with_suffix(f"{suffix}.gz")).is_file():
             _gunzip(packed, target)
+    types = path.with_name("TypeSystem.xml")
+    if plain.suffix.lower() == ".xmi" and types.is_file():
+        shutil.copyfile(types, copy.with_name(types.name))
     return copy
 
 

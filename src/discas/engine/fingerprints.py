@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from discas.core.io import Source
+from discas.core.limits import MAX_FILE_BYTES
 from discas.engine.specs import ComponentSpec, portable
 
 # A base encoder is not read through on every run: its size and date stand for it.
@@ -61,7 +62,7 @@ def components_digest(components: Iterable[ComponentSpec]) -> str:
 
 def source_digest(source: Source) -> str:
     own = (
-        _path_digest(source.path)
+        _path_digest(source.path, MAX_FILE_BYTES)
         if source.content is None
         else hashlib.sha256(source.content).hexdigest()
     )

@@ -1,16 +1,16 @@
 """The record of finished documents, from which a run resumes and collection files are made."""
 
 import json
-import sqlite3
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
 from discas.core.files import atomic_file
+from discas.engine.plan import Plan
 
 JOURNAL: Final = ".discas-journal"
 
@@ -38,14 +38,23 @@ def pack(part: bytes) -> str:
 class Journal:
     """JSON Lines that are only ever added to, so a kill can damage the last line alone."""
 
-    def __init__(self, path: Path, database: sqlite3.Connection, resume: bool) -> None:
-        self.path, self.database = path, database
-        database.execute("CREATE TABLE journal (key TEXT PRIMARY KEY, at INTEGER) WITHOUT ROWID")
-        self.file = path.open("a+b")
+    def __init__(self, path: Path, plan: Plan) -> None:
+        self.path, self.plan, self.database = path, plan, plan.database
+        self.database.execute("CREATE TABLE journal (key TEXT PRIMARY KEY, at INT) WITHOUT ROWID")
+        self._open()
+        strangers = "SELECT 1 FROM journal WHERE key NOT IN (SELECT key FROM plan)"
+        if self.database.execute(strangers).fetchone():
+            # This run may overwrite the files of documents that are not its own.
+            self.compact()
+            self._open()
+
+    def _open(self) -> None:
+        self.database.execute("DELETE FROM journal")
+        self.file = self.path.open("a+b")
         self.file.seek(0)
         self.end = 0
         with suppress(ValueError, TypeError):
-            while resume and (line := self.file.readline()).endswith(b"\n"):
+            while (line := self.file.readline()).endswith(b"\n"):
                 self._index(Entry(**json.loads(line)).key, len(line))
         self.file.truncate(self.end)
 
@@ -71,28 +80,30 @@ class Journal:
         line = self._line(key)
         return Entry(**json.loads(line)) if line else None
 
-    def entries(self, keys: Iterable[str]) -> Iterator[Entry]:
-        return filter(None, map(self.get, keys))
+    def entries(self) -> Iterator[Entry]:
+        return filter(None, map(self.get, self.plan.keys()))
 
-    def compact(self, keys: Iterable[str]) -> None:
+    def compact(self) -> None:
         """Close it with the latest entry of each key, the same however the run went."""
         with atomic_file(self.path) as compacted:
-            compacted.writelines(map(self._line, keys))
-            self.close()
+            compacted.writelines(map(self._line, self.plan.keys()))
+            self.file.close()
 
     def close(self) -> None:
         # On a full disk, closing tries the failed write again.
         with suppress(OSError):
             self.file.close()
+            if not self.path.stat().st_size:
+                self.path.unlink()
 
 
 class Parts:
     """One writer's parts of the finished documents, in input order, as often as it asks."""
 
-    def __init__(self, journal: Journal, keys: Callable[[], Iterable[str]], writer: str) -> None:
-        self.journal, self.keys, self.writer = journal, keys, writer
+    def __init__(self, journal: Journal, writer: str) -> None:
+        self.journal, self.writer = journal, writer
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
-        for entry in self.journal.entries(self.keys()):
+        for entry in self.journal.entries():
             if (part := entry.part(self.writer)) is not None:
                 yield entry.name, part

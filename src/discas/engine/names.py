@@ -25,6 +25,11 @@ def file_name(pattern: str, name: str) -> str:
     return pattern.replace("{name}", name)
 
 
+def _folded(name: str) -> str:
+    # Some file systems ignore letter case, and how an accent is written.
+    return json.dumps(unicodedata.normalize("NFD", name).casefold())
+
+
 class Names:
     """Gives out names in the order of the input, so they do not depend on the workers."""
 
@@ -34,8 +39,7 @@ class Names:
 
     def reserve(self, owner: str, files: Iterable[str]) -> bool:
         """Take all of the files, or none if another owner has one."""
-        # Some file systems ignore letter case, and how an accent is written.
-        folded = [json.dumps(unicodedata.normalize("NFD", file).casefold()) for file in files]
+        folded = [_folded(file) for file in files]
         others = "SELECT 1 FROM taken WHERE file = ? AND owner != ?"
         if any(self.database.execute(others, (file, owner)).fetchone() for file in folded):
             return False
@@ -52,5 +56,5 @@ class Names:
         """The document's id below its folder, with -2, -3 and so on if that is taken."""
         name = plain = str(folder / safe_name(document_id))
         while not self.reserve_name(owner, name, patterns):
-            name = f"{plain}-{next_number(self.database, json.dumps(plain)) + 1}"
+            name = f"{plain}-{next_number(self.database, _folded(plain)) + 1}"
         return name

@@ -2,6 +2,7 @@
 
 import errno
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -21,8 +22,10 @@ from discas.engine.plan import Plan, Planned
 _NAME_FAULTS: Final = (errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL)
 
 
-class Output:
+class Output(ABC):
     """Names the documents and records them. A subclass puts the bytes somewhere."""
+
+    names_are_seen = True
 
     def __init__(self, plan: Plan, journal: Journal, writers: Mapping[str, Writer[Any]]) -> None:
         self.plan, self.journal, self.writers = plan, journal, writers
@@ -30,17 +33,18 @@ class Output:
         self.collection_files = [name for w in writers.values() for name, _ in w.collect(())]
         self.names.reserve("", [REPORT, *self.collection_files])
         # A document keeps the name that an earlier run gave it.
-        for entry in journal.entries(plan.keys()):
+        for entry in journal.entries():
             self.names.reserve_name(entry.key, entry.name, _own(entry.patterns))
 
     def up_to_date(self, key: str, fingerprint: str) -> Entry | None:
         return None
 
-    def write_files(self, files: Mapping[str, bytes], name: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def write_files(self, files: Mapping[str, bytes], name: str) -> None: ...
 
+    @abstractmethod
     def finish(self) -> None:
-        raise NotImplementedError
+        """Write the files of the whole collection."""
 
     def withdraw(self, key: str) -> Entry | None:
         """Record that a document's earlier outputs no longer count."""
@@ -80,16 +84,13 @@ class Output:
         if earlier and same_id and self.names.reserve_name(key, earlier.name, patterns):
             return earlier.name
         name = self.names.choose(key, folder, outcome.id, patterns)
-        if patterns and name != str(folder / safe_name(outcome.id)):
-            self.renamed(outcome, name)
+        if patterns and self.names_are_seen and name != str(folder / safe_name(outcome.id)):
+            outcome.notices.append(f"the name {outcome.id} is taken, so it is written as {name}.")
         return name
-
-    def renamed(self, outcome: Outcome, name: str) -> None:
-        pass
 
     def collected(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         for name, writer in self.writers.items():
-            yield from writer.collect(Parts(self.journal, self.plan.keys, name))
+            yield from writer.collect(Parts(self.journal, name))
 
 
 def _own(patterns: Iterable[str]) -> list[str]:
@@ -113,9 +114,6 @@ class FolderOutput(Output):
         paths = (self.folder / file_name(pattern, entry.name) for pattern in entry.patterns)
         return entry if all(path.is_file() for path in paths) else None
 
-    def renamed(self, outcome: Outcome, name: str) -> None:
-        outcome.notices.append(f"the name {outcome.id} is taken, so it is written as {name}.")
-
     def write_files(self, files: Mapping[str, bytes], name: str) -> None:
         contents = {self.folder / file_name(p, name): content for p, content in files.items()}
         for path in filter(self.plan.is_input, contents):
@@ -134,7 +132,7 @@ class FolderOutput(Output):
                 raise ConfigurationError(_over_input(self.folder / name))
             with atomic_file(self.folder / name) as file:
                 file.writelines(pieces)
-        self.journal.compact(self.plan.keys())
+        self.journal.compact()
 
 
 def _over_input(path: Path) -> str:
@@ -144,6 +142,7 @@ def _over_input(path: Path) -> str:
 class StreamOutput(Output):
     """One format: each document's only file as it comes, or else the collection's only file."""
 
+    names_are_seen = False
     has_own_files = False
 
     def _needs_folder(self) -> ConfigurationError:
@@ -164,7 +163,7 @@ class StreamOutput(Output):
             _print(files[pattern])
 
     def finish(self) -> None:
-        if not self.has_own_files and any(self.journal.entries(self.plan.keys())):
+        if not self.has_own_files and any(self.journal.entries()):
             for _, pieces in self.collected():
                 for piece in pieces:
                     _print(piece)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -43,8 +43,6 @@ def parse_override(override: str) -> Setting:
     try:
         value = plain(parse_yaml(typed, origin))
     except ConfigurationError:
-        if typed.lstrip().startswith(("[", "{")):
-            raise
         value = typed
     return Setting(keys, value, origin, typed)
 
@@ -98,9 +96,14 @@ def _anchor_paths(value: Any, annotation: Any, folder: Path) -> Any:
 
 def _value(setting: Setting, model: type[Parameters]) -> Any:
     annotation = _annotation_at(model, setting.keys)
-    kinds = set(map(str, _alternatives(annotation))) - {str(type(None))}
-    takes_text = kinds <= {str(str), str(Path)} and not isinstance(setting.value, str | None)
-    value = setting.typed if takes_text and setting.typed is not None else setting.value
+    kinds = set(_alternatives(annotation))
+    words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
+    others = {kind for kind in kinds if get_origin(kind) is not Literal} - {str, Path, NoneType}
+    takes_text = not others and all(isinstance(word, str) for word in words)
+    is_unset = setting.value is None and NoneType in kinds
+    is_quoted = isinstance(setting.value, str) and (setting.typed or "").startswith(("'", '"'))
+    as_typed = takes_text and setting.typed is not None and not is_unset and not is_quoted
+    value = setting.typed if as_typed else setting.value
     return _anchor_paths(value, annotation, setting.origin.folder)
 
 

@@ -1,0 +1,91 @@
+"""A folder with texts and a toy pipeline, and the means to run `discas` on it."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from discas.cli.main import execute
+
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 240
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def contents(folder):
+    """Every file below a folder, hidden ones too."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def visible(folder):
+    return {name: content for name, content in contents(folder).items() if name[0] != "."}
+
+
+class Corpus:
+    def __init__(self, root):
+        self.root, self.texts, self.out = root, root / "texts", root / "out"
+        self.cues, self.model = root / "cues", root / "model"
+        for folder in (self.texts, self.cues, self.model):
+            folder.mkdir()
+        (self.model / "label").write_text("first")
+        self.pipeline = root / "toy.yaml"
+        self.pipeline.write_text(
+            "reader: {use: text}\n"
+            "stages:\n"
+            "  - {id: tokens, use: 'toy_stages:Words'}\n"
+            f"  - {{id: cue, use: 'toy_stages:OnCue', folder: '{self.cues}'}}\n"
+            "  - {id: edus, use: 'toy_stages:Segments', model: model}\n"
+            "writers: [{use: json}, {use: jsonl}]\n"
+        )
+
+    def add(self, name, text):
+        path = self.texts / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
+
+    def fill(self, count, **cues):
+        """Short texts d000.txt and so on. `d005="WAIT"` puts a cue into one."""
+        for name in (f"d{number:03}" for number in range(count)):
+            self.add(f"{name}.txt", f"This is {name}. It ends {cues.get(name, 'here')}.")
+
+    def arguments(self, *more, out=None):
+        return list(map(str, ["run", self.pipeline, self.texts, "-o", out or self.out, *more]))
+
+    def run(self, *more, out=None):
+        return execute(self.arguments(*more, out=out))
+
+    def start(self, *more, **options):
+        command = [sys.executable, "-m", "discas", *self.arguments(*more)]
+        return subprocess.Popen(
+            command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True, **options
+        )
+
+    def diary(self, name):
+        path = self.cues / name
+        return path.read_text().split() if path.exists() else []
+
+    def redone(self, *more):
+        """The documents that `--resume` processes."""
+        (self.cues / "processed").write_text("")
+        assert self.run("--resume", *more) == 0
+        return self.diary("processed")
+
+    def waiting_process(self):
+        return int(wait_for(lambda: self.diary("waiting"))[0])
+
+    def release(self):
+        (self.cues / "go").touch()
+
+    def undisturbed(self):
+        self.release()
+        assert self.run(out=self.root / "undisturbed") == 0
+        return contents(self.root / "undisturbed")

@@ -1,0 +1,68 @@
+"""The commands in the README and the docs work as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from discas.core import limits
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+SET_UP = re.compile(
+    r"\s*(make\b|git clone|cd discas|\S*pip install|\S*python3? -m (venv|pip)|\S+ \S*/activate)"
+)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    return "\n".join(line for line in lines if not SET_UP.match(line)).strip()
+
+
+def run_in_a_clean_root(command, folder):
+    """What a page writes under out/ stays out of the checkout, and out of the other pages' way."""
+    for entry in ROOT.iterdir():
+        if entry.name not in ("out", "build", ".git"):
+            (folder / entry.name).symlink_to(entry)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stderr[-3000:]
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_shell_commands(page, tmp_path):
+    run_in_a_clean_root(["bash", "-eux", "-c", commands(page)], tmp_path)
+
+
+def test_python_examples(tmp_path):
+    code = "".join(blocks(ROOT / "docs/python.md", "python"))
+    assert "discas.load" in code
+    run_in_a_clean_root([sys.executable, "-c", code], tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.S)
+    targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_limit_is_documented():
+    page = (ROOT / "docs/limits.md").read_text("utf-8")
+    rows = re.findall(r"\| ([\d,]+)[^|]*\| `(MAX_\w+)` \|$", page, re.M)
+    stated = {name: int(value.replace(",", "")) for value, name in rows}
+    assert stated == {name: value for name, value in vars(limits).items() if name[:4] == "MAX_"}
