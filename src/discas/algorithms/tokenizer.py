@@ -63,7 +63,7 @@ def _pattern(language: str) -> Any:
         r"\d+(?:[.,:]\d+)+",
         *_word_patterns(language),
         r"\.{2,}|[!?]+|-{2,}|\*{2,}|={2,}|_{2,}",
-        r"(?![\s\p{Cc}\p{Cf}\p{Cs}])\P{M}(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*",
+        r"(?![\s\p{Cc}\p{Cf}\p{Cs}]).(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{So})*",
     ]
     # A flag is two regional indicators.
     return regex.compile("|".join([r"\p{Regional_Indicator}{2}", *patterns]))

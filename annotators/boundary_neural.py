@@ -1,0 +1,47 @@
+"""EDU boundary probabilities from the encoder."""
+
+import numpy as np
+from pydantic import Field
+
+from discas.core.document import Document
+from discas.core.layers import BOUNDARY_LABELS, Boundary
+from discas.neural.inputs import GAPS, token_inputs
+from discas.neural.probabilities import softmax
+from discas.neural.stage import HeadParameters, NeuralStage
+
+_NONE, _NEXT, _OPEN, _RESUME = (GAPS.index(gap) for gap in ("none", "next", "open", "resume"))
+
+
+class BoundaryParameters(HeadParameters):
+    sentences_end_edus: bool = Field(
+        True, description="Whether a sentence start is always a boundary, or only evidence of one."
+    )
+
+
+class NeuralBoundaries(NeuralStage[BoundaryParameters]):
+    """Classifies the gap before each token: none, next EDU, open an embedded one, or resume."""
+
+    Parameters = BoundaryParameters
+    heads = ("boundary",)
+    requires = frozenset({"Token", "Sentence"})
+    provides = frozenset({"Boundary"})
+
+    def process(self, document: Document) -> None:
+        certain = np.eye(len(GAPS))[_NEXT]
+        pieces = []
+        for (passage, _, own), vectors in self.blocks(document):
+            gaps = softmax(self.sessions["boundary"](vectors, token_inputs(passage)))
+            gaps[passage.paragraph_starts] = certain
+            if self.parameters.sentences_end_edus:
+                gaps[passage.sentence_starts] = certain
+            pieces.append(gaps[own.start : own.stop])
+        gaps = np.vstack([*pieces, certain]).astype(float)
+        opens = gaps[:-1, _NEXT] + gaps[:-1, _OPEN]
+        closes = gaps[1:, _NEXT] + gaps[1:, _RESUME]
+        classes = [(1 - opens) * (1 - closes), opens * (1 - closes), (1 - opens) * closes]
+        table = np.stack([*classes, opens * closes, 1 - gaps[:-1, _NONE]], axis=1).clip(0, 1)
+        labels = table[:, : len(BOUNDARY_LABELS)].argmax(axis=1).tolist()
+        document.boundaries = [
+            Boundary(BOUNDARY_LABELS[label], *row)
+            for label, row in zip(labels, table.round(5).tolist(), strict=True)
+        ]

@@ -1,0 +1,92 @@
+"""Nested EDUs from boundary probabilities, with a head that finds what each segment resumes."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from discas.algorithms.nesting import chain_segments
+from discas.algorithms.relations import confidence
+from discas.core.document import Document
+from discas.core.layers import Boundary, Edu
+from discas.neural.inputs import LONGEST_LINK, link_inputs
+from discas.neural.passage import Passage
+from discas.neural.probabilities import softmax
+from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.windows import Indices
+
+Reals = NDArray[np.float64]
+
+_FLOOR: Final = 0.02
+
+
+class RepairParameters(HeadParameters):
+    threshold: float = Field(
+        0.5, ge=0, le=1, description="The least probability of a boundary; lower gives more EDUs."
+    )
+    bracket_weight: float = Field(
+        0.3, ge=0, description="How far the boundary stage's brackets count towards a link."
+    )
+    link_bias: float = Field(
+        0.0, description="Added to each link's log odds; more gives more nesting."
+    )
+
+
+def _gap_probabilities(boundaries: Sequence[Boundary]) -> tuple[Reals, Reals, Reals]:
+    """Before each token: that a segment starts, that an EDU opens, and that one closes."""
+    opens = np.array([boundary.left + boundary.both for boundary in boundaries])
+    closes = np.array([1, *(boundary.right + boundary.both for boundary in boundaries[:-1])])
+    given = np.array([boundary.start for boundary in boundaries], float)
+    starts = np.where(np.isnan(given), np.maximum(opens, closes), given)
+    starts[0] = 1
+    return starts, opens, closes
+
+
+class NeuralRepair(NeuralStage[RepairParameters]):
+    Parameters = RepairParameters
+    heads = ("links",)
+    requires = frozenset({"Token", "Sentence", "Boundary"})
+    provides = frozenset({"EDU"})
+
+    def _link_scores(self, document: Document, starts: Indices) -> Reals:
+        """For each segment, the log odds of resuming the one 2, 3... back."""
+        rows = []
+        for (passage, offset, own), vectors in self.blocks(document):
+            low, high = np.searchsorted(starts, [offset, offset + len(passage)])
+            local = np.union1d(starts[low:high] - offset, [0])
+            scores = self.sessions["links"](vectors, link_inputs(passage, local))
+            rows.append(scores[(local >= own.start) & (local < own.stop), 1:])
+        return np.vstack(rows).astype(float)
+
+    def process(self, document: Document) -> None:
+        if not document.boundaries:
+            return
+        cut, opens, closes = _gap_probabilities(document.boundaries)
+        starts = np.flatnonzero(cut >= self.parameters.threshold)
+        earlier = (np.arange(len(starts))[:, None] - np.arange(2, LONGEST_LINK + 1)).clip(0)
+        plain = np.log((opens + closes - cut)[starts].clip(_FLOOR))
+        embedding = np.log((cut - closes)[starts].clip(_FLOOR)) - plain
+        resuming = np.log((cut - opens)[starts].clip(_FLOOR)) - plain
+        brackets = np.append(embedding, 0)[earlier + 1] + resuming[:, None]
+        scores = self._link_scores(document, starts) + self.parameters.link_bias
+        scores += self.parameters.bracket_weight * brackets
+        paragraph = np.cumsum(Passage.of(document).paragraph_starts)[starts]
+        scores[paragraph[earlier] != paragraph[:, None]] = -np.inf
+        likely = sorted(np.argwhere(scores > 0).tolist(), key=lambda at: -scores[at[0], at[1]])
+        chains = chain_segments(len(starts), ((later - back - 2, later) for later, back in likely))
+
+        links = softmax(np.pad(scores, ((0, 0), (1, 0))).astype(np.float32))
+        stops = np.append(starts[1:], len(cut))
+        decided = np.where(cut >= self.parameters.threshold, cut, 1 - cut)
+        # A segment is right if both its edges are and nothing cuts it.
+        whole = np.multiply.reduceat(decided, starts) * np.append(cut, 1)[stops]
+        edus = []
+        for chain in chains:
+            joins = [links[later, later - before - 1] for before, later in pairwise(chain)]
+            probability = whole[chain].prod() * links[chain[0], 0] * np.prod(joins)
+            start, stop = int(starts[chain[0]]), int(stops[chain[-1]])
+            edus.append(Edu(start, stop, confidence(probability)))
+        document.edus = edus

@@ -1,0 +1,172 @@
+"""The resource through which the neural stages share one pass of the encoder."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from numpy.typing import NDArray
+from pydantic import Field
+
+from discas.core.annotator import ModelParameters, Resource, Trainable, Training
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, missing_extra
+from discas.core.models import MANIFEST, load_model, save_model
+from discas.neural.base import Base, fetch_base, find_base, read_config
+from discas.neural.cache import prepared_encoder
+from discas.neural.examples import learnable_heads, training_passages
+from discas.neural.runtime import Int8Encoder, Vectors
+
+if TYPE_CHECKING:
+    from discas.neural.stage import NeuralStage
+
+_KIND: Final = "encoder"
+# A trained adapter moves more slowly than a new one, so that it keeps what it knows.
+_WARM_RATE: Final = 0.3
+
+logger = logging.getLogger("discas")
+
+
+class EncoderParameters(ModelParameters):
+    base: str = Field(
+        "FacebookAI/roberta-base", description="Training: the base encoder on huggingface.co."
+    )
+    base_folder: Path | None = Field(
+        None, description="A folder with the base encoder's files, used instead of a download."
+    )
+    layers: int = Field(10, ge=1, description="Training: the most layers of the base to keep.")
+    frozen_layers: int = Field(3, ge=0, description="Training: lower layers that get no adapter.")
+    rank: int = Field(32, ge=1, description="Training: the rank of the LoRA adapter.")
+    epochs: int = Field(4, ge=0, description="Training: passes; 0 keeps the adapter as it is.")
+    learning_rate: float = Field(7e-4, gt=0, description="Training: the adapter's peak rate.")
+    warm_start: bool = Field(
+        True, description="Training: go on from `model` if it has the same base and shape."
+    )
+
+
+class HeadWeights(NamedTuple):
+    """A head as ONNX, from which training can go on, and the labels of its outputs."""
+
+    graph: bytes
+    labels: list[str]
+
+
+class Adapter(NamedTuple):
+    """`shape` is the layers, the frozen layers and the rank."""
+
+    base: Base
+    shape: tuple[int, int, int]
+    arrays: Mapping[str, NDArray[Any]]
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.base.checksums, self.shape]).encode())
+        for name, array in sorted(self.arrays.items()):
+            digest.update(name.encode() + array.tobytes())
+        return digest.hexdigest()[:16]
+
+
+def training_code() -> ModuleType:
+    try:
+        from discas.neural import learning
+    except ImportError:
+        raise missing_extra("Training a neural stage", "train") from None
+    return learning
+
+
+class Encoder(Resource[EncoderParameters], Trainable):
+    Parameters = EncoderParameters
+
+    def __init__(self, parameters: EncoderParameters) -> None:
+        super().__init__(parameters)
+        self.stages: list[NeuralStage[Any]] = []
+        """The stages that use it. Their heads are trained together with the adapter."""
+        self.joint_heads: dict[str, HeadWeights] = {}
+        """The heads as `fit` left them."""
+
+    def _stored_adapter(self) -> Adapter:
+        stored = load_model(self.parameters.model, _KIND)
+        settings = stored.settings
+        return Adapter(Base(**settings["base"]), tuple(settings["shape"]), stored.arrays)
+
+    def _base_files(self, base: Base) -> Path:
+        return fetch_base(base, self.parameters.base_folder)
+
+    def _prepare(self, adapter: Adapter) -> Path:
+        self._adapter, self.fingerprint = adapter, adapter.fingerprint()
+        return prepared_encoder(
+            self.fingerprint,
+            lambda: self._base_files(adapter.base),
+            adapter.arrays,
+            adapter.shape[0],
+        )
+
+    def download(self) -> None:
+        self._prepare(self._stored_adapter())
+
+    def load(self) -> None:
+        self.runtime = Int8Encoder(self._prepare(self._stored_adapter()))
+
+    def vectors(self, document: Document) -> Vectors:
+        """One vector a token, computed once for all stages."""
+        return document.derived(self.runtime.encode, "tokens")
+
+    def _shape(self, base_files: Path) -> tuple[int, int, int]:
+        layers = min(self.parameters.layers, read_config(base_files)["num_hidden_layers"])
+        return layers, min(self.parameters.frozen_layers, layers - 1), self.parameters.rank
+
+    def _starting_point(self) -> tuple[Base, Path, Adapter | None]:
+        parameters = self.parameters
+        if parameters.warm_start and parameters.model and (parameters.model / MANIFEST).exists():
+            previous = self._stored_adapter()
+            if previous.base.name == parameters.base:
+                files = self._base_files(previous.base)
+                if previous.shape == self._shape(files):
+                    return previous.base, files, previous
+        return *find_base(parameters.base, parameters.base_folder), None
+
+    def fit(self, training: Training) -> None:
+        learning = training_code()
+        passages = training_passages(training.documents)
+        labels = learnable_heads(passages)
+        lacking = {head for stage in self.stages for head in stage.heads} - labels.keys()
+        base, files, previous = self._starting_point()
+        if previous and (lacking or not self.parameters.epochs):
+            if lacking:
+                logger.warning(
+                    "The corpus has no gold for %s, which a changed encoder would break. The "
+                    "encoder stays as it is, and the other heads are trained over it.",
+                    ", ".join(sorted(lacking)),
+                )
+            self.load()
+            return
+        if lacking or not self.parameters.epochs:
+            cause = f"the corpus has no gold for {', '.join(sorted(lacking))}" if lacking else ""
+            raise ConfigurationError(
+                f"a new adapter cannot be trained: {cause or '`epochs` is 0'}. Train a pipeline "
+                "with only the stages that the corpus has gold for, for at least one epoch."
+            )
+        start = {
+            head: weights
+            for stage in (self.stages if previous else ())
+            for head, weights in stage.stored_heads(previous.fingerprint()).items()
+        }
+        shape = self._shape(files)
+        rate = self.parameters.learning_rate * (_WARM_RATE if previous else 1)
+        arrays, self.joint_heads = learning.train_together(
+            files,
+            shape,
+            previous and previous.arrays,
+            start,
+            {head for stage in self.stages for head in stage.heads},
+            passages,
+            learning.Schedule(self.parameters.epochs, rate),
+            training,
+        )
+        self.runtime = Int8Encoder(self._prepare(Adapter(base, shape, arrays)))
+
+    def save(self, folder: Path) -> None:
+        base, shape, arrays = self._adapter
+        save_model(folder, _KIND, {"base": base._asdict(), "shape": shape}, arrays)

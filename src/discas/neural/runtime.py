@@ -1,0 +1,74 @@
+"""Running the int8 encoder and the heads on ONNX Runtime."""
+
+import os
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError
+from discas.neural.base import TOKENIZER
+from discas.neural.inputs import Inputs
+from discas.neural.passage import Passage
+from discas.neural.quantise import Floats
+from discas.neural.windows import Indices, Subwords
+
+GRAPH: Final = "encoder.onnx"
+EMBEDDINGS: Final = "embeddings.npy"
+
+Vectors = NDArray[np.float16]
+
+
+def _thread_count() -> int:
+    wanted = os.environ.get("DISCAS_THREADS", "")
+    if wanted and not (wanted.isdecimal() and int(wanted) > 0):
+        raise ConfigurationError(f"DISCAS_THREADS is '{wanted}'. Set it to a number from 1 up.")
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return int(wanted or usable)
+
+
+def _session(graph: bytes | Path, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Every input has another length, so plans kept for each shape would only pile up.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class Int8Encoder:
+    """Reads one unpadded window a call, so that no text depends on what is run beside it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.subwords = Subwords(folder / TOKENIZER)
+        self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
+        self._session = _session(folder / GRAPH, _thread_count())
+
+    def hidden_states(self, ids: Indices) -> Floats:
+        words = self._embeddings[ids].astype(np.float32)
+        given = {"words": words[None], "places": np.arange(len(ids))[None]}
+        states: Floats = self._session.run(None, given)[0][0]
+        return states
+
+    def encode(self, document: Document) -> Vectors:
+        """One vector a token: the mean of its first and last subwords'."""
+        passage = Passage.of(document)
+        vectors = np.empty((len(passage), self._embeddings.shape[1]), np.float16)
+        for window in self.subwords.windows(passage):
+            states, (first, last) = self.hidden_states(window.ids), window.ends.T
+            vectors[window.tokens.start : window.tokens.stop] = (states[first] + states[last]) / 2
+        return vectors
+
+
+class HeadSession:
+    def __init__(self, graph: bytes) -> None:
+        self.graph = graph
+        self._session = _session(graph, 1)
+
+    def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
+        scores: Floats = self._session.run(None, {"vectors": vectors, **inputs})[0]
+        return scores
