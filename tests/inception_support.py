@@ -1,0 +1,151 @@
+"""What INCEpTION does with our files, imitated from its source with plain cassis."""
+
+import io
+import json
+import shutil
+import subprocess
+import warnings
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import cassis
+import pytest
+
+from discas.annotators.writers.xmi import XmiWriter
+from discas.core import uima
+from discas.core.annotator import Parameters
+from discas.formats.inception_layers import layers_json
+
+PREDICTED = "inception_internal_predicted"
+NOTE, ARC = "webanno.custom.Note", "webanno.custom.Arc"
+UIMA_JAR = Path("/usr/share/java/uimaj-core.jar")
+
+
+@cache
+def project_types(for_prediction=False):
+    """The type system of a project that has imported our layers and has two of its own."""
+    with warnings.catch_warnings(action="ignore"):
+        system = cassis.load_dkpro_core_typesystem()
+    metadata = system.create_type(uima.METADATA, "uima.tcas.DocumentAnnotation")
+    for name in "documentTitle", "documentId":
+        system.create_feature(metadata, name, "uima.cas.String")
+    system.create_feature(system.create_type(NOTE), "value", "uima.cas.String")
+    arc = system.create_type(ARC)
+    for name in "Governor", "Dependent":
+        system.create_feature(arc, name, "uima.tcas.Annotation")
+    for layer in json.loads(layers_json()):
+        kind = system.create_type(layer["name"])
+        for feature in layer["features"]:
+            if feature["link_mode"] == "WITH_ROLE":
+                link = system.create_type(feature["link_type_name"], "uima.cas.TOP")
+                system.create_feature(link, "role", "uima.cas.String")
+                system.create_feature(link, "target", feature["type"])
+                system.create_feature(kind, feature["name"], "uima.cas.FSArray", link, None, False)
+            else:
+                system.create_feature(kind, feature["name"], feature["type"])
+            if for_prediction:
+                system.create_feature(kind, feature["name"] + "_score", "uima.cas.Double")
+        if for_prediction:
+            system.create_feature(kind, PREDICTED, "uima.cas.Boolean")
+    return system
+
+
+def rendered(document):
+    return XmiWriter(Parameters()).render(document)
+
+
+def xmi_of(document):
+    return rendered(document).files["{name}.xmi"]
+
+
+class Editor:
+    """One document in INCEpTION. Types that are no layers are dropped on import."""
+
+    def __init__(self, xmi, name="note.xmi", for_prediction=False):
+        self.name, self.types = name, project_types(for_prediction)
+        xmi = xmi.decode().replace(' isLastSegment="false"', "")
+        with warnings.catch_warnings(action="ignore"):
+            self.cas = cassis.load_cas_from_xmi(xmi, self.types, lenient=True)
+
+    def offsets(self, text):
+        if isinstance(text, tuple):
+            return text
+        begin = self.cas.sofa_string.index(text)
+        return begin, begin + len(text)
+
+    def find(self, type_name, text):
+        return next(fs for fs in self.cas.select(type_name) if fs.get_covered_text() == text)
+
+    def add(self, type_name, text, **features):
+        begin, end = self.offsets(text)
+        annotation = self.types.get_type(type_name)(begin=begin, end=end, **features)
+        self.cas.add(annotation)
+        return annotation
+
+    def resize(self, annotation, text):
+        self.cas.remove(annotation)
+        annotation.begin, annotation.end = self.offsets(text)
+        self.cas.add(annotation)
+
+    def link(self, relation, name, *targets):
+        kind = self.types.get_type(uima.RELATION).get_feature(name).elementType
+        links = [kind(role="", target=target) for target in targets]
+        self.cas.add_all(links)
+        setattr(relation, name, self.types.get_type("uima.cas.FSArray")(elements=links))
+
+    def xmi(self, user="anna"):
+        metadata = self.cas.get_document_annotation()
+        metadata.documentId, metadata.documentTitle = user, self.name
+        for fs in self.cas.select_all_annotations():
+            for feature in fs.type.all_features:
+                if feature.rangeType.name == "uima.cas.Float" and fs[feature.name] is None:
+                    fs[feature.name] = 0.0
+        return self.cas.to_xmi().encode()
+
+    def export(self, user="anna"):
+        return zipped({f"{user}.xmi": self.xmi(user), "TypeSystem.xml": types_xml()})
+
+
+@cache
+def types_xml(for_prediction=False):
+    return project_types(for_prediction).to_xml()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def project(**work):
+    """The members of a project's export, from each user's editors."""
+    members, annotated, states = {}, [], {}
+    for user, editors in work.items():
+        folder = "curation" if user == "CURATION_USER" else "annotation"
+        for editor in editors:
+            members[f"source/{editor.name}"] = b""
+            members[f"annotation/{editor.name}/INITIAL_CAS.zip"] = b""
+            members[f"{folder}_ser/{editor.name}/{user}.ser"] = b"\xac\xed"
+            members[f"{folder}/{editor.name}/{user}.zip"] = editor.export(user)
+            if folder == "curation":
+                states[editor.name] = "CURATION_FINISHED"
+            else:
+                states.setdefault(editor.name, "ANNOTATION_FINISHED")
+                annotated.append({"name": editor.name, "user": user, "state": "FINISHED"})
+    sources = [{"name": name, "state": state} for name, state in states.items()]
+    settings = {"source_documents": sources, "annotation_documents": annotated}
+    return members | {"exportedproject.json": json.dumps(settings)}
+
+
+def run_java(source, *arguments, needs_uima=False):
+    """Run a Java source file that lies in tests/inception, and return what it prints."""
+    if not shutil.which("javac") or (needs_uima and not UIMA_JAR.is_file()):
+        pytest.skip("needs Java: apt-get install default-jdk-headless libuima-core-java")
+    program = Path(__file__).parent / "inception" / source
+    command = ["java", "-XX:TieredStopAtLevel=1", "-cp", UIMA_JAR, program, *arguments]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
