@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from discas.core.layers import ROOT
+
 
 class Piece(NamedTuple):
     """One token of a surface form. Words are numbered within their sentence."""
@@ -15,8 +17,18 @@ class Piece(NamedTuple):
 
 
 def uncut(surface: str, words: range, heads: Sequence[int | None]) -> Piece:
-    """One token, led by its first word whose head lies outside it."""
-    return Piece(0, surface, words, next((w for w in words if heads[w] not in words), words[0]))
+    """One token, led by its first word whose head lies outside it. `heads` have no cycle."""
+    outward = [word for word in words if heads[word] not in words]
+    # A word that hangs from the token by way of other words would make the token its own ancestor.
+    leader = next((word for word in outward[:-1] if not _under(words, word, heads)), outward[-1])
+    return Piece(0, surface, words, leader)
+
+
+def _under(words: range, word: int, heads: Sequence[int | None]) -> bool:
+    head = heads[word]
+    while head is not None and head != ROOT and head not in words:
+        head = heads[head]
+    return head in words
 
 
 def cut(surface: str, forms: Sequence[str], start: int, heads: Sequence[int | None]) -> list[Piece]:
