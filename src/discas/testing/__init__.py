@@ -1,0 +1,5 @@
+"""Checks that the author of an annotator can run in their own tests."""
+
+from discas.testing.contract import check_annotator
+
+__all__ = ["check_annotator"]
