@@ -7,19 +7,16 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.layers import Edu, Relation, Span
+from discas.core.printable import printable
 from discas.core.spans import runs
 
 GAP: Final = " … "
-
-# Control characters, overrides of the writing direction, and halves of surrogate pairs.
-_UNSAFE: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SPACE: Final = re.compile(r"\s+")
 
 
 def one_line(text: str) -> str:
     """Text with single spaces, and with whatever a terminal would obey spelt out."""
-    spaced = _SPACE.sub(" ", text)
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), spaced)
+    return printable(_SPACE.sub(" ", text))
 
 
 def quote(document: Document, indices: Sequence[int]) -> str:
