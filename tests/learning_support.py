@@ -1,19 +1,17 @@
 """Tiny trainable components and corpora, for the tests of training and evaluation."""
 
-import json
 from collections import Counter
-from pathlib import Path
 
 import yaml
+from format_support import EXAMPLES, write
 from support import tokenised
 
 from discas.core.annotator import Annotator, ModelParameters, Resource, Trainable
 from discas.core.layers import Chunk, Edu, Relation
 from discas.core.models import load_model, save_model
 from discas.core.spans import flat_segments
-from discas.formats.json_output import to_json
 
-EXAMPLES = Path(__file__).parents[1] / "examples" / "corpus"
+CORPUS = EXAMPLES / "corpus"
 EVENTS = []
 """What the components were asked to do. A test clears it first."""
 
@@ -67,7 +65,7 @@ class Segmenter(Toy, Annotator):
 
 
 class Connectives(Toy, Annotator):
-    requires, provides = frozenset({"Token", "Chunk", "EDU"}), frozenset({"Connective"})
+    requires, provides = frozenset({"Token", "Chunk"}), frozenset({"Connective"})
     needs = ("vocabulary",)
 
     def marked(self, document):
@@ -132,18 +130,12 @@ def annotated(id="a", connective="because", edus=True, relations=True):
 
 
 def write_corpus(folder, *documents):
-    folder.mkdir(parents=True, exist_ok=True)
-    for document in documents:
-        (folder / f"{document.id}.json").write_text(json.dumps(to_json(document)))
+    write(documents, folder, "json")
     return folder
 
 
 def words_of(model):
     return load_model(model, "toy").settings["words"]
-
-
-def contents(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def fits():

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from learning_support import (
+    CORPUS,
     EVENTS,
-    EXAMPLES,
     Segmenter,
     Spy,
     annotated,
@@ -109,7 +109,7 @@ def test_sentences_keep_their_syntax():
         ]
         return Counter(heads + nodes)
 
-    [document] = read_documents([EXAMPLES / "bridge.json"], ReadOptions(gold=True))
+    [document] = read_documents([CORPUS / "bridge.json"], ReadOptions(gold=True))
     parts = sentence_documents(document)
     assert len(parts) > 1 and document.constituents
     assert sum(map(syntax, parts), Counter()) == syntax(document)

@@ -1,10 +1,12 @@
 import json
+import re
 import shutil
 
 import pytest
+from format_support import write
 from learning_support import (
+    CORPUS,
     EVENTS,
-    EXAMPLES,
     Spy,
     annotated,
     component,
@@ -131,10 +133,10 @@ def test_two_annotators_are_compared_by_id_across_tokenisations(corpus, tmp_path
 
 
 def test_saved_predictions_score_as_the_pipeline_does(tmp_path):
-    split = shutil.copytree(EXAMPLES, tmp_path / "one", ignore=shutil.ignore_patterns("b*"))
+    split = shutil.copytree(CORPUS, tmp_path / "one", ignore=shutil.ignore_patterns("b*"))
     trained = train("paper-clac", split, tmp_path / "model")
-    discas.run(trained, EXAMPLES, tmp_path / "saved")
-    direct, saved = evaluate([trained, tmp_path / "saved"], EXAMPLES).results
+    discas.run(trained, CORPUS, tmp_path / "saved")
+    direct, saved = evaluate([trained, tmp_path / "saved"], CORPUS).results
     assert 0 < direct.metrics["connective"].f1 < 100
     assert direct.metrics == saved.metrics
 
@@ -195,6 +197,7 @@ def test_a_set_with_another_text_fails_for_that_document(corpus, tmp_path):
         ("{spy} {corpus} --gold relations", "leaves the pipeline nothing"),
         ("{corpus} {corpus} --raw", "are for pipelines"),
         ("{spy} {corpus} --set compared.annotator=x", "is for annotated sets"),
+        ("{corpus} {corpus} --set reader.annotator=a --set reader.annotator=b", "given twice"),
         ("{spy} {corpus} --curve 5", "--curve needs --folds"),
         ("{spy} {corpus} --folds 2", "no stage of this pipeline can be trained"),
         ("{spy} {corpus} --folds 2 --curve 1 --plot x.bmp", ".png"),
@@ -232,3 +235,42 @@ def test_conll_folders_are_scored_by_the_official_convention(format_samples, tmp
     assert metrics(trial, trial)["parser"].f1 == 100
     assert 50 < metrics(file, trial)["parser"].f1 < 100
     assert metrics(trial, file)["parser"].f1 == 100
+
+
+def test_an_inception_project_gives_each_annotators_work(tmp_path, capsys):
+    ben = annotated()
+    ben.edus = [Edu(0, 6), Edu(6, 9)]
+    for name, document in {"anna": annotated(), "ben": ben}.items():
+        write([document], tmp_path / name, "xmi")
+        (tmp_path / name / "a.xmi").rename(tmp_path / name / f"{name}.xmi")
+        shutil.make_archive(tmp_path / "project/annotation/a.txt" / name, "zip", tmp_path / name)
+    project = shutil.make_archive(tmp_path / "project", "zip", tmp_path / "project")
+    settings = "--set=compared.annotator=ben", "--set=reader.annotator=anna"
+    [system] = json.loads(command(capsys, project, project, *settings, "--json").out)["systems"]
+    assert (system["metrics"]["nested_edu"]["f1"], system["metrics"]["parser"]["f1"]) == (40, 100)
+
+    trained = train(
+        toy_pipeline(tmp_path), project, tmp_path / "m", overrides="reader.annotator=ben"
+    )
+    assert "annotator" not in trained.read_text()
+    assert metrics(trained, project, overrides="reader.annotator=anna")["segment"] == Counts(
+        2, 2, 3
+    )
+
+
+@pytest.mark.parametrize("pipeline", ["paper-edu-en", "paper-clac", "classic-en"])
+def test_scores_are_the_same_from_files_without_gold_marks(pipeline, corpora, tmp_path):
+    name, gum, bare = "GUM_news_iodine", tmp_path / "gum", tmp_path / "bare"
+    for file in [corpora / "gum/splits.md", *corpora.glob(f"gum/**/{name}*")]:
+        copy = tmp_path / file.relative_to(corpora)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    marked = (gum / f"dep/{name}.conllu").read_text("utf-8")
+    stripped = re.sub(r"(Discourse|PDTB)=[^|\n]*", "Removed=Yes", marked)
+    assert stripped != marked
+    bare.mkdir()
+    (bare / f"{name}.conllu").write_text(stripped, "utf-8")
+    shutil.copyfile(gum / f"const/{name}.ptb", bare / f"{name}.ptb")
+    discas.run(pipeline, bare, tmp_path / "saved")
+    direct, saved = evaluate([pipeline, tmp_path / "saved"], gum).results
+    assert saved.metrics and saved.metrics.items() <= direct.metrics.items()

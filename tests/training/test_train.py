@@ -1,13 +1,13 @@
 import shutil
 
 import pytest
+from batch_support import contents
 from learning_support import (
+    CORPUS,
     EVENTS,
-    EXAMPLES,
     Connectives,
     Segmenter,
     annotated,
-    contents,
     toy_pipeline,
     words_of,
     write_corpus,
@@ -71,15 +71,15 @@ def test_earlier_stages_add_what_is_missing_and_overwrite_nothing(pipeline, tmp_
 
 
 def test_rebuilding_elsewhere_gives_the_same_bytes(tmp_path):
-    copy = shutil.copytree(EXAMPLES, tmp_path / "copy")
-    train("paper-edu-en", EXAMPLES, tmp_path / "one", seed=3)
+    copy = shutil.copytree(CORPUS, tmp_path / "copy")
+    train("paper-edu-en", CORPUS, tmp_path / "one", seed=3)
     train("paper-edu-en", copy, tmp_path / "deeper" / "two", seed=3)
     assert contents(tmp_path / "one") == contents(tmp_path / "deeper" / "two")
     provenance = read_manifest(tmp_path / "one" / "boundary")["provenance"]
     assert provenance["seed"] == 3
     assert provenance["descriptor"]["use"] == "boundary-maxent-en"
     assert provenance["versions"]["discas"] == discas.__version__
-    assert str(EXAMPLES.parents[1]) not in str(provenance)
+    assert str(CORPUS.parents[1]) not in str(provenance)
 
 
 def test_the_fingerprint_follows_the_annotation(pipeline, corpus, out):
@@ -154,7 +154,7 @@ def test_a_stage_without_gold_keeps_its_model_or_is_an_error(
     assert not out.exists()
     trained = train(pipeline, corpus, out)
     train(trained, edus_only, out)
-    assert "connective: the corpus has no annotation for this stage" in caplog.text
+    assert "connective: the corpus has no annotation for it" in caplog.text
     assert words_of(out / "connective") == ["because", "since"]
     assert "after" in words_of(out / "boundary")
     with pytest.raises(InputError, match="no Connective annotation"):
@@ -163,7 +163,7 @@ def test_a_stage_without_gold_keeps_its_model_or_is_an_error(
 
 @pytest.mark.parametrize("name", ["paper-edu-en", "paper-clac", "classic-en"])
 def test_half_finished_annotation_can_be_trained_on(name, tmp_path, out):
-    documents = list(read_documents([EXAMPLES], ReadOptions(gold=True)))
+    documents = list(read_documents([CORPUS], ReadOptions(gold=True)))
     documents[0].edus = [Edu(0, 6), Edu(3, 9), Edu(3, 9)]
     documents[1].edus, documents[2].relations = (), ()
     documents[3].relations = [

@@ -55,8 +55,8 @@ def evaluate(
         raise ConfigurationError("--raw and --gold are for pipelines, and none is named.")
     if of_sets and all(name in specs for name in names):
         raise ConfigurationError(f"--set {of_sets[0]} is for annotated sets, and none is named.")
-    first = next(iter(specs.values()))[0][1] if specs else None
-    reading = first or load_pipeline(None, of_pipelines, reader=reader)
+    # The first pipeline, if there is one, chooses the corpus's reader and language.
+    _, reading = pipeline_variants(next(iter(specs), None), of_pipelines, reader)[0]
     failures: list[str] = []
     entries = read_corpus(corpus, reading, split, encoding, progress, failures)
     documents = [entry.document for entry in entries]

@@ -159,18 +159,26 @@ def is_pipeline(name: str | Path) -> bool:
     )
 
 
-def variants(name: str | Path, overrides: Iterable[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+def variants(
+    name: str | Path | None, overrides: Iterable[str]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A name and the settings for each choice among the values of keys that are set twice."""
     by_key = defaultdict(list)
     for override in dict.fromkeys(overrides):
         by_key[override.partition("=")[0].strip()].append(override)
+    for key, values in by_key.items():
+        if key.startswith("reader.") and len(values) > 1:
+            raise ConfigurationError(
+                f"--set {key} is given twice, but there is one gold corpus. For the reader of an "
+                f"annotated set, write --set compared.{key.removeprefix('reader.')}=VALUE."
+            )
     for settings in product(*by_key.values()):
         shown = [setting for setting in settings if not setting.startswith("reader.")]
         yield " ".join([str(name), *shown]), settings
 
 
 def pipeline_variants(
-    name: str | Path, overrides: Iterable[str], reader: str | None = None
+    name: str | Path | None, overrides: Iterable[str], reader: str | None = None
 ) -> list[tuple[str, PipelineSpec]]:
     return [
         (label, load_pipeline(name, settings, reader=reader))

@@ -102,14 +102,9 @@ class Fitting:
                     f"{lack} for stage '{stage.id}' to learn from. Give a corpus that has it, "
                     "or name the stages to train with --stage."
                 )
-        resources = {id: self._documents for id in self._pipeline.resources if id in chosen}
         for stage in untaught:
-            changed = " and ".join(f"'{id}'" for id in stage.annotator.needs if id in resources)
-            log.warning(
-                "%s: the corpus has no annotation for this stage, so it keeps its model.%s",
-                stage.id,
-                f" That was trained with the former {changed}: check its scores." * bool(changed),
-            )
+            log.warning("%s: the corpus has no annotation for it, so it keeps its model.", stage.id)
+        resources = {id: self._documents for id in self._pipeline.resources if id in chosen}
         return resources | {id: documents for id, documents in gold.items() if documents}
 
     def _load(self, *ids: str) -> None:
@@ -119,11 +114,23 @@ class Fitting:
                 components[id].load()
                 self._ready.add(id)
 
+    def _can_run(self, stage: Stage) -> bool:
+        return all(
+            id in self._ready
+            or not issubclass(self._specs[id].factory, Trainable)
+            or model_of(self._specs[id])
+            for id in (stage.id, *stage.annotator.needs)
+        )
+
     def _supply(
         self, documents: Sequence[Document], stage: Stage, earlier: Sequence[Stage]
     ) -> None:
+        wanted = set(stage.annotator.requires)
+        if all(map(self._can_run, earlier)):
+            # A stage may use a layer that it can do without, and will have it when it runs.
+            wanted |= {layer for each in earlier for layer in _targets(each)}
         for done, document in enumerate(documents, 1):
-            for supplier in suppliers(document, stage.annotator.requires, earlier):
+            for supplier in suppliers(document, wanted, earlier):
                 if _fault(document, supplier):
                     break
                 self._load(*supplier.annotator.needs, supplier.id)
