@@ -7,8 +7,8 @@ from discas.core.document import Document
 from discas.core.layers import ROOT, Token
 from discas.core.spans import flat_segments, paragraph_starts, runs
 from discas.formats.conllu import SPACE_ESCAPES
-from discas.formats.gold import crossing_edus
-from discas.formats.losses import CROSSING, one_cell
+from discas.formats.gold import crossing_edus, is_complete
+from discas.formats.losses import CROSSING, UNFINISHED, one_cell
 
 
 def words_of(token: Token) -> list[str]:
@@ -17,11 +17,9 @@ def words_of(token: Token) -> list[str]:
 
 def mark_losses(document: Document) -> list[str]:
     losses = [CROSSING] if crossing_edus(document.edus) else []
-    connectives = {relation.connective for relation in document.relations}
-    if any(len(runs(connective)) > 1 for connective in connectives):
-        losses.append("the link between the parts of a discontinuous connective")
-    if sum(map(len, connectives)) > len(set().union(*connectives)):
-        losses.append("the overlap of connectives")
+    unfinished = [relation for relation in document.relations if not is_complete(relation)]
+    if any(r.type != "Explicit" or len(runs(r.connective)) > 1 for r in unfinished):
+        losses.append(UNFINISHED)
     if any(one_cell(token.form) != token.form for token in document.tokens):
         losses.append("tabs and line breaks inside a token")
     return losses
@@ -37,6 +35,12 @@ def _marks(document: Document) -> list[list[str]]:
             for start, stop in runs(relation.connective):
                 tags[start:stop] = ["Conn=B-conn"] + ["Conn=I-conn"] * (stop - start - 1)
         marks = [[tag] for tag in tags]
+        rows: dict[int, list[str]] = {}
+        for row, relation in enumerate(filter(is_complete, document.relations), 1):
+            for index in relation.connective:
+                rows.setdefault(index, []).append(str(row))
+        for index, own in rows.items():
+            marks[index].append("ConnRow=" + ",".join(own))
     if edus:
         segments = flat_segments(edus, count)
         if [edu[:2] for edu in edus] != segments:

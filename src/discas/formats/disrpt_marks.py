@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from discas.algorithms.sentences import spans_from_starts
-from discas.core.layers import Edu, Relation
-from discas.core.spans import runs
+from discas.core.layers import Edu, Relation, Span
+from discas.core.spans import flat_segments, runs
 from discas.formats import senses
 from discas.formats.conllu import Parsed, misc_value
 from discas.formats.gold import (
@@ -19,6 +19,8 @@ from discas.formats.gold import (
 from discas.formats.rels import Link
 
 Connective = tuple[int, ...]
+Choice = tuple[Connective, bool]
+"""A row's connective, and whether its first unit is Arg2."""
 
 
 def add_gold(parsed: Parsed, links: Sequence[Link]) -> None:
@@ -27,9 +29,9 @@ def add_gold(parsed: Parsed, links: Sequence[Link]) -> None:
     others = [
         link for link in links if link.type not in TYPES_BY_LOWER_CASE or not _has_sense(link)
     ]
-    document.edus = _bracketed_edus(parsed) or _linked_edus(parsed, others)
+    document.edus = _edus(parsed, others)
     report_crossing(document)
-    document.relations = _relations(_connectives(parsed), pdtb)
+    document.relations = _relations(parsed, pdtb)
     if others and not document.edus:
         document.notices.append(
             f"left out {len(others)} .rels row(s) that have no PDTB relation type and sense."
@@ -48,29 +50,33 @@ def _marks(parsed: Parsed, *keys: str) -> Iterator[tuple[int, str]]:
                 yield token, value.lower()
 
 
-def _bracketed_edus(parsed: Parsed) -> list[Edu]:
-    """From the Edu=( and Edu=) that discas adds where Seg cannot say it all."""
-    edus, starts = [], []
-    for token, brackets in _marks(parsed, "Edu"):
-        starts += [token] * brackets.count("(")
-        for _ in range(brackets.count(")")):
-            if starts:
-                edus.append(Edu(starts.pop(), token + 1))
-            else:
-                starts.append(-1)
-    if starts or any(edu.start < 0 for edu in edus):
-        parsed.document.notices.append("the Edu= brackets do not balance, so Seg= alone is read.")
-        return []
-    return edus
-
-
-def _linked_edus(parsed: Parsed, links: Sequence[Link]) -> list[Edu]:
-    starts = [
-        token for token, mark in _marks(parsed, "Seg", "BeginSeg") if mark in ("b-seg", "yes")
-    ]
+def _edus(parsed: Parsed, links: Sequence[Link]) -> list[Edu]:
+    marks = _marks(parsed, "Seg", "BeginSeg")
+    starts = [token for token, mark in marks if mark in ("b-seg", "yes")]
     if not starts:
         return []
-    segments = spans_from_starts(starts, len(parsed.document.tokens))
+    count = len(parsed.document.tokens)
+    segments = spans_from_starts(starts, count)
+    if brackets := list(_marks(parsed, "Edu")):
+        edus = _bracketed_edus(brackets)
+        if edus and flat_segments(edus, count) == segments:
+            return edus
+        parsed.document.notices.append("Edu= does not agree with Seg=, so Seg= alone is read.")
+    return _linked_edus(segments, links)
+
+
+def _bracketed_edus(marks: Sequence[tuple[int, str]]) -> list[Edu] | None:
+    """From the Edu=( and Edu=) that discas adds to show nesting; None if they do not balance."""
+    edus, starts = [], []
+    for token, brackets in marks:
+        starts += [token] * brackets.count("(")
+        if brackets.count(")") > len(starts):
+            return None
+        edus += [Edu(starts.pop(), token + 1) for _ in range(brackets.count(")"))]
+    return None if starts else edus
+
+
+def _linked_edus(segments: Sequence[Span], links: Sequence[Link]) -> list[Edu]:
     edges = [segment.start for segment in segments]
     labels = [""] * len(segments)
     same_unit: list[tuple[int, int]] = []
@@ -111,27 +117,45 @@ def _candidates(
                 rank += 1
 
 
-def _relations(connectives: list[Connective], links: Sequence[Link]) -> list[Relation]:
-    """The rows do not name their connectives, so each takes the likeliest one in its units.
+def _named_connectives(parsed: Parsed, links: Sequence[Link]) -> dict[int, Choice]:
+    """By row, from the ConnRow= that discas adds, wherever that still fits the table."""
+    tokens_of: dict[str, set[int]] = {}
+    for token, rows in _marks(parsed, "ConnRow"):
+        for number in rows.split(","):
+            tokens_of.setdefault(number, set()).add(token)
+    return {
+        row: (tuple(sorted(tokens)), link.forward)
+        for row, link in enumerate(links)
+        if TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
+        and (tokens := tokens_of.get(str(row + 1)))
+        and tokens.issubset(link.first if link.forward else link.second)
+    }
+
+
+def _relations(parsed: Parsed, links: Sequence[Link]) -> list[Relation]:
+    """DISRPT's rows do not name their connectives, so each takes the likeliest in its units.
 
     That is one which opens a unit and which no other row has taken. Its unit is Arg2.
     """
+    connectives = _connectives(parsed)
     by_start = {connective[0]: connective for connective in connectives}
+    marked = set().union(*connectives)
+    named = _named_connectives(parsed, links)
+    chosen = {row: choice for row, choice in named.items() if marked.issuperset(choice[0])}
+    taken = {token for connective, _ in chosen.values() for token in connective}
     candidates = sorted(
         (cost, row, connective, is_first)
         for row, link in enumerate(links)
-        if TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
+        if row not in chosen and TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
         for cost, connective, is_first in _candidates(link, by_start)
     )
-    chosen: dict[int, tuple[Connective, bool]] = {}
-    taken: set[Connective] = set()
     for may_share in (False, True):
         for _, row, connective, is_first in candidates:
-            if row not in chosen and (may_share or connective not in taken):
+            if row not in chosen and (may_share or taken.isdisjoint(connective)):
                 chosen[row] = connective, is_first
-                taken.add(connective)
+                taken.update(connective)
 
-    relations = [Relation("Explicit", each) for each in connectives if each not in taken]
+    relations = [Relation("Explicit", each) for each in connectives if not taken.issuperset(each)]
     for row, link in enumerate(links):
         connective, first_is_arg2 = chosen.get(row, ((), link.forward))
         arg1, arg2 = (link.second, link.first) if first_is_arg2 else (link.first, link.second)

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,8 +16,7 @@ from discas.formats.sources import bytes_of
 TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
 CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
 
-_MASKED_WORD = re.compile(rb"^[0-9]+\t__+\t", re.MULTILINE)
-_PLAIN_WORD = re.compile(rb"^[0-9]+\t_*[^_\t]", re.MULTILINE)
+_FORM = re.compile(rb"^[0-9]+\t([^\t]*)", re.MULTILINE)
 AnySource = TypeVar("AnySource", bound=Source)
 
 
@@ -24,8 +24,9 @@ def without_masked(sources: Iterable[AnySource], corpus: Path) -> Iterator[AnySo
     """Leave out CoNLL-U documents whose words are underscores, as licensed texts' are."""
     masked = 0
     for source in sources:
-        content = bytes_of(source)
-        if not _PLAIN_WORD.search(content) and _MASKED_WORD.search(content):
+        forms = [match[1] for match in islice(_FORM.finditer(bytes_of(source)), 200)]
+        # DISRPT's masking misses a few words.
+        if sum(form.startswith(b"__") for form in forms) * 2 > len(forms):
             masked += 1
         else:
             yield source

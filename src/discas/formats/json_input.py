@@ -9,12 +9,12 @@ from typing import Annotated, Required
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from discas.algorithms.cycles import first_in_cycle
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
 from discas.core.io import ReadOptions, Source
 from discas.core.layers import RELATION_TYPES, ROOT, Constituent, Edu, Relation, Span, Token, Word
 from discas.formats.alignment import CharacterSpan, TokenFinder
-from discas.formats.conllu import first_in_cycle
 from discas.formats.gold import TYPES_BY_LOWER_CASE, report_crossing
 from discas.formats.json_checks import validated
 from discas.formats.json_output import FORMAT_VERSION

@@ -78,6 +78,10 @@ def _tree_texts(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     depth, first = 0, 1
     for number, line in enumerate(stream_text(path, encoding), 1):
+        if depth > 0 and line.startswith(("(ROOT", "(TOP", "( (")):
+            # The tree before lacks a bracket, which should not cost other documents theirs.
+            yield first, "".join(lines)
+            lines, depth, first = [], 0, number
         lines.append(line)
         depth += line.count("(") - line.count(")")
         if depth <= 0 and ")" in line:

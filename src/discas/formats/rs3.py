@@ -1,6 +1,6 @@
 """The XML of RSTTool and rstWeb (.rs3), and eRST's extension of it (.rs4)."""
 
-from typing import Final
+from typing import Final, cast
 
 from lxml import etree
 
@@ -34,7 +34,7 @@ class _Tree:
             if name := node.get("parent"):
                 if name not in nodes:
                     message = f"the parent '{name[:20]}' is no segment's or group's id."
-                    raise InputError(message, source.path, node.sourceline)
+                    raise InputError(message, source.path, cast(int, node.sourceline))
                 self.parent[node] = parent = nodes[name]
                 relation = node.get("relname", "")
                 if relation == "span" or (

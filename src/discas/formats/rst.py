@@ -46,7 +46,7 @@ def parse_rsd(source: Source, encoding: str = "utf-8") -> Segmentation:
     for index, (number, row) in enumerate(rows):
         if len(row) < 8:
             raise InputError(
-                f"an .rsd line needs 10 columns with tabs between them, and this one has {len(row)}.",
+                f"a line needs 10 columns with tabs between them, and this one has {len(row)}.",
                 source.path,
                 number,
             )

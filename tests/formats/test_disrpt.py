@@ -1,0 +1,106 @@
+import pytest
+from format_support import edu_texts, read, saved, table, words, write
+from support import bridge
+
+from discas.core.errors import ConfigurationError, InputError
+
+HEADER = "doc\tunit1_toks\tunit2_toks\tdir\trel_type\torig_label\n"
+SEGMENTS = table("""
+    # newdoc id = a
+    1 Paul | Seg=B-seg
+    2 tired | Seg=B-seg
+    3 left | MSeg=B-seg|Seg=B-seg
+    4 town | MSeg=B-seg|Seg=O
+    5 smiling | Seg=B-seg
+""")
+NESTING = HEADER + "a\t1,3-4\t2\t1<2\tnone\tcomment\na\t1,3-4\t5\t1>2\tnone\tframe\n"
+
+
+def corpus(tmp_path, marks=SEGMENTS, rels=NESTING, name="fra.sdrt.toy_dev.conllu"):
+    saved((tmp_path / name).with_suffix(".rels"), rels)
+    return saved(tmp_path / name, marks)
+
+
+def test_units_with_a_comma_are_nested_edus(tmp_path):
+    [document] = read(corpus(tmp_path))
+    assert edu_texts(document) == ["Paul tired left town", "tired", "smiling"]
+    assert [edu.label for edu in document.edus] == ["frame", "comment", ""]
+    assert (document.language, document.relations) == ("fr", ())
+
+
+def test_without_gold_nothing_is_read_from_the_marks(tmp_path):
+    [document] = read(corpus(tmp_path, rels="not even a header"), gold=False)
+    assert (document.text, document.edus) == ("Paul tired left town smiling", ())
+
+
+def test_tok_has_no_sentences_and_rels_finds_its_words(tmp_path):
+    [document] = read(corpus(tmp_path, name="toy.tok").with_suffix(".rels"))
+    assert (len(document.tokens), document.sentences, len(document.edus)) == (5, (), 3)
+
+
+def test_rels_alone_says_what_is_missing(tmp_path):
+    with pytest.raises(InputError, match=r"toy\.conllu or toy\.tok"):
+        read(saved(tmp_path / "toy.rels", NESTING))
+
+
+def test_a_folder_has_splits_and_gives_each_document_once(tmp_path):
+    corpus(tmp_path)
+    corpus(tmp_path, name="fra.sdrt.toy_dev.tok")
+    saved(tmp_path / "fra.sdrt.toy_train.conllu", table("# newdoc id = b\n1 Oui"))
+    assert [document.id for document in read(tmp_path)] == ["a", "b"]
+    assert [document.id for document in read(tmp_path, split="train")] == ["b"]
+    with pytest.raises(ConfigurationError, match="Valid choices: dev, train"):
+        read(tmp_path, split="valid")
+
+
+def test_a_folder_with_other_documents_is_no_corpus(tmp_path):
+    saved(tmp_path / "my_train.conllu", table("1 Choo"))
+    saved(tmp_path / "note.txt", "Hello")
+    assert [document.text for document in read(tmp_path)] == ["Choo", "Hello"]
+
+
+def test_masked_documents_are_left_out_with_a_notice(tmp_path, caplog):
+    documents = read(corpus(tmp_path, SEGMENTS + table("# newdoc id = m\n1 ___\n2 _")))
+    assert [document.id for document in documents] == ["a"]
+    assert "left out 1 document(s) whose text is masked" in caplog.text
+
+
+def test_each_row_takes_its_connective(tmp_path):
+    marks = "1 If | Conn=B-conn\n2 wet\n3 stay\n4 and | Conn=B-conn\n5 then | Conn=B-conn\n6 read"
+    rows = [
+        "1-2\t3\t1>2\texplicit\tcontingency.condition.arg2-as-cond",
+        "3\t4-6\t1<2\texplicit\texpansion.conjunction",
+        "3\t4-6\t1<2\taltlex\ttemporal.asynchronous;expansion",
+    ]
+    rels = HEADER + "".join(f"toy\t{row}\r\n" for row in rows)
+    [document] = read(corpus(tmp_path, table(marks), "\ufeff" + rels, "toy.conllu"))
+    assert [
+        (r.type, *(words(document, p) for p in r[1:4]), r.senses) for r in document.relations
+    ] == [
+        ("Explicit", "If", "stay", "wet", ("Contingency.Condition.Arg2-as-cond",)),
+        ("Explicit", "and", "stay", "then read", ("Expansion.Conjunction",)),
+        ("AltLex", "then", "stay", "and read", ("Temporal.Asynchronous", "Expansion")),
+    ]
+
+
+def test_an_edited_seg_mark_wins_over_the_brackets(tmp_path):
+    write([bridge()], tmp_path, "conllu")
+    path = tmp_path / "note.conllu"
+    saved(path, path.read_text(encoding="utf-8").replace("Seg=O", "Seg=B-seg", 1))
+    [document] = read(path)
+    assert edu_texts(document)[:2] == ["The", "bridge,"]
+    assert "Seg= alone is read" in document.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("\t5\t", "\t5-9\t", ":3: '5-9' is not a list of ranges"),
+        ("1>2", "left", ":3: the direction is 'left'"),
+        ("\tframe", "", ":3: the header has 6 columns, and this line has 5"),
+        ("unit1_toks", "first", ":1: the first line must name the columns"),
+    ],
+)
+def test_a_malformed_row_is_named(tmp_path, old, new, message):
+    with pytest.raises(InputError, match="dev.rels" + message):
+        read(corpus(tmp_path, rels=NESTING.replace(old, new)))
