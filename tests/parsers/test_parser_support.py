@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from discas.algorithms.clean_text import paragraphs
 from discas.algorithms.clearnlp import to_universal
+from discas.algorithms.cycles import first_in_cycle
 from discas.algorithms.long_sentences import parts
 from discas.core.layers import ROOT, Span, Token
 from discas.engine.descriptors import load_pipeline
 from discas.formats import multiwords
-from discas.formats.conllu import first_in_cycle
 
 UPOS = {"VB": "VERB", "NN": "NOUN", "PR": "PRON", "IN": "ADP", "JJ": "ADJ"}
 LEMMAS = {"is": "be", "said": "say"}

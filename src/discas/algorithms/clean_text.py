@@ -44,7 +44,7 @@ class Paragraph:
 
 
 def paragraphs(text: str) -> Iterator[Paragraph]:
-    words = [Token(*match.span(), match[0]) for match in _WORD.finditer(text)]
+    words = [Token(match.start(), match.end(), match[0]) for match in _WORD.finditer(text)]
     for start, stop in spans_from_starts(paragraph_starts(text, words), len(words)):
         yield Paragraph(text, words[start:stop])
 

@@ -154,7 +154,7 @@ class _Tree:
             [other for other in self.dependents(word, *labels) if other > word]
             for labels in (("ccomp", "xcomp"), ("prep",), ("advmod", "npadvmod"))
         )
-        candidates = self.dependents(word, "attr", "acomp") or next(filter(None, later), None)
+        candidates = self.dependents(word, "attr", "acomp") or next(filter(bool, later), [])
         if candidates:
             predicate = candidates[-1] if self.labels[candidates[0]] == "attr" else candidates[0]
             if self.labels[predicate] in ("ccomp", "xcomp"):

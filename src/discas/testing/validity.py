@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from discas.algorithms.cycles import first_in_cycle
 from discas.core.document import Document
 from discas.core.layers import BOUNDARY_LABELS, RELATION_TYPES, ROOT, Chunk, Constituent, Edu, Span
-from discas.formats.conllu import first_in_cycle
 
 
 def faults(document: Document) -> Iterator[str]:

@@ -60,7 +60,7 @@ def comparison(
     listed = [
         cards.card(gold, pair, differences.errors(pair, layers, sense_level)) for pair in pairs
     ]
-    counts = {}
+    counts: dict[str, int] = {}
     if "EDU" in layers:
         counts |= {
             "Gold EDUs": len(gold.edus),

@@ -31,11 +31,14 @@ def _bracketed(document: Document) -> Iterator[str]:
         return _BRACKET.sub(r"\\\g<0>", text[begin:end]) if opened else text[begin:end]
 
     for start, stop in wording.lines(document, document.edus):
-        pieces = []
+        pieces, done = [], tokens[start].begin
         for index in range(start, stop):
-            begin, end = tokens[index][:2]
-            gap = literal(tokens[index - 1].end, begin) if index > start else ""
-            pieces.append(gap + "[" * opened[index] + literal(begin, end) + "]" * closed[index])
+            if index in opened:
+                pieces += [literal(done, tokens[index].begin), "[" * opened[index]]
+                done = tokens[index].begin
+            if index in closed or index == stop - 1:
+                pieces += [literal(done, tokens[index].end), "]" * closed[index]]
+                done = tokens[index].end
         yield wording.one_line("".join(pieces))
 
 
