@@ -1,0 +1,9 @@
+description: French from raw text, parsed by spaCy and then analysed as by classic-fr.
+language: fr
+reader: {use: text}
+stages:
+  - {id: syntax, use: syntax-spacy-fr}
+  - {id: chunks, use: chunker}
+  - {id: boundary, use: boundary-classic-fr}
+  - {id: repair, use: repair-best}
+writers: [{use: json}]

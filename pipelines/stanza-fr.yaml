@@ -1,0 +1,9 @@
+description: French from raw text, parsed by Stanza and then analysed as by classic-fr.
+language: fr
+reader: {use: text}
+stages:
+  - {id: syntax, use: syntax-stanza-fr}
+  - {id: chunks, use: chunker}
+  - {id: boundary, use: boundary-classic-fr}
+  - {id: repair, use: repair-best}
+writers: [{use: json}]
