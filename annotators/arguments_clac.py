@@ -8,8 +8,8 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.relations import confidence, replace_connectives, trimmed
 from discas.algorithms.pruning import Node, argument_candidates
+from discas.algorithms.relations import confidence, replace_connectives, trimmed
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.layers import Relation

@@ -12,7 +12,7 @@ from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.features.argument_finder import ArgumentFinder
 from discas.features.arguments import ARGUMENT_FAMILIES
-from discas.features.segments import Segments
+from discas.features.segments import Segments, segments_of
 from discas.learners.model import load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 
@@ -22,7 +22,7 @@ KIND: Final = "arguments-classic"
 class ClassicArgumentParameters(LearnerParameters):
     FAMILIES = ARGUMENT_FAMILIES
 
-    classifier: Classifier = classifier_field("LogisticRegression", C=0.05, max_iter=60)
+    classifier: Classifier = classifier_field("LogisticRegression", C=0.1, max_iter=60)
     trim_punctuation: bool = Field(
         False, description="Leave the punctuation at an argument's edges out of it."
     )
@@ -43,7 +43,7 @@ class ClassicArguments(Annotator[ClassicArgumentParameters], Trainable):
 
     def process(self, document: Document) -> None:
         if marked := [relation for relation in document.relations if relation.connective]:
-            found = self._finder.find(document, Segments(document), marked)
+            found = self._finder.find(document, segments_of(document), marked)
             if self.parameters.trim_punctuation:
                 found = trimmed(found, document.tokens)
             replace_connectives(document, found)
@@ -51,7 +51,11 @@ class ClassicArguments(Annotator[ClassicArgumentParameters], Trainable):
     def fit(self, training: Training) -> None:
         def examples() -> Iterator[tuple[Document, Segments, list[Relation]]]:
             for done, document in enumerate(training.documents, 1):
-                yield document, Segments(document), [r for r in document.relations if r.connective]
+                yield (
+                    document,
+                    segments_of(document),
+                    [r for r in document.relations if r.connective],
+                )
                 training.progress("argument features", done, len(training.documents))
 
         self._families = self.parameters.families

@@ -6,8 +6,8 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.relations import confidence, marked_entries, replace_connectives
 from discas.algorithms.lexicon import GAP, Lexicon, Match, longest
+from discas.algorithms.relations import confidence, marked_entries, replace_connectives
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.layers import Relation

@@ -19,7 +19,7 @@ from discas.learners.parameters import Classifier, LearnerParameters, classifier
 from discas.learners.rows import Rows
 
 KIND: Final = "connective-classic"
-LEAST_SHARE: Final = 0.005
+LEAST_SHARE: Final = 0.02
 """A mined entry is dropped if a smaller share of its matches are connectives."""
 
 

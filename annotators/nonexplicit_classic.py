@@ -12,7 +12,7 @@ from discas.core.layers import Relation
 from discas.features.argument_finder import ArgumentFinder
 from discas.features.arguments import ARGUMENT_FAMILIES
 from discas.features.nonexplicit import START_FAMILIES, StartFeatures
-from discas.features.segments import Segments
+from discas.features.segments import segments_of
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 from discas.learners.rows import Rows
@@ -44,15 +44,14 @@ class ClassicNonExplicit(Annotator[ClassicNonExplicitParameters], Trainable):
         models, stored = load_models(self.parameters.model, KIND)
         self._use(stored.settings["families"])
         self._model = models["type"]
-        self._finder = ArgumentFinder(models, self._argument_families)
+        self._finder = ArgumentFinder(models, self._families)
         self.parameters.check_trained_with(self._families, self._model.name)
 
     def _use(self, families: tuple[str, ...]) -> None:
         self._families, self._features = families, StartFeatures(families)
-        self._argument_families = [family for family in families if family in ARGUMENT_FAMILIES]
 
     def process(self, document: Document) -> None:
-        table = Segments(document)
+        table = segments_of(document)
         starts = []
         if types := [name for name in self._model.classes if name != NO_RELATION]:
             probabilities = self._model.probabilities(self._features.of(table), types)
@@ -74,7 +73,7 @@ class ClassicNonExplicit(Annotator[ClassicNonExplicitParameters], Trainable):
         self._use(self.parameters.families)
         examples, parts, labels = [], [], []
         for done, document in enumerate(training.documents, 1):
-            table = Segments(document)
+            table = segments_of(document)
             gold = [
                 r
                 for r in document.relations
@@ -89,7 +88,7 @@ class ClassicNonExplicit(Annotator[ClassicNonExplicitParameters], Trainable):
         self._model = Model.fit(
             classifier, Rows.joined(parts), labels, seed=seed, min_count=2, half_precision=True
         )
-        self._finder = ArgumentFinder.fit(examples, classifier, self._argument_families, seed)
+        self._finder = ArgumentFinder.fit(examples, classifier, self._families, seed)
 
     def save(self, folder: Path) -> None:
         models = {"type": self._model, **self._finder.models}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final
 
-from discas.algorithms.relations import confidence
 from discas.algorithms.lexicon import entry_at, spellings
+from discas.algorithms.relations import confidence
 from discas.algorithms.senses import awaits_sense, with_type_as_sense
 from discas.core.annotator import Annotator, ModelParameters, Trainable, Training
 from discas.core.document import Document

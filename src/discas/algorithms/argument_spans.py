@@ -46,7 +46,7 @@ def arg2_runs(sentence: Numbers, anchors: Numbers, from_anchor: bool) -> Runs:
     offsets = _ARG2[:, _ARG2[0] == 0] if from_anchor else _ARG2
     owner, first, last = runs = _grid(anchors, anchors, offsets, len(sentence) - 1)
     own = sentence[anchors[owner]]
-    whole = (first == anchors[owner]) & (sentence[last] != sentence[last + 1])
+    whole = (first == anchors[owner]) & (sentence[last + 1] == own + 2) & (sentence[last] > own)
     return runs.take((sentence[first] == own) & ((sentence[last] == own) | whole))
 
 
@@ -58,7 +58,9 @@ def arg1_runs(sentence: Numbers, arg2: Runs, adjacent: bool) -> Runs:
     opens, closes = sentence[first] != sentence[first - 1], sentence[last] != sentence[last + 1]
     touches = last + 1 == arg2.first[owner]
     near = sentence[last] == sentence[arg2.first[owner]]
-    likely = touches | near | opens | closes
+    fresh = sentence[arg2.first] != sentence[arg2.first - 1]
+    back = sentence[arg2.first[owner]] - sentence[last]
+    likely = touches | near | (fresh[owner] & (back <= 4) & (opens | (closes & (back == 1))))
     parts = [runs.take(np.where(sentence[first] == sentence[last], likely, adjacent & opens))]
     for start, offsets in ((arg2.last, _AFTER), (arg2.first, _AROUND)):
         owner, first, last = runs = _grid(start, arg2.last, offsets, count)

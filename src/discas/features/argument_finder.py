@@ -1,14 +1,15 @@
 """Finding both arguments of relations among a document's segments: first Arg2, then Arg1."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, filterfalse
 from typing import Final, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from discas.algorithms.argument_spans import Runs, arg1_runs, arg2_runs
-from discas.algorithms.relations import confidence
 from discas.algorithms.lexicon import entry_at, spellings
+from discas.algorithms.relations import confidence
 from discas.core.document import Document
 from discas.core.layers import ROOT, Relation
 from discas.core.spans import runs as token_runs
@@ -18,11 +19,10 @@ from discas.features.segments import Segments
 from discas.features.templates import Columns
 from discas.learners.model import Model
 from discas.learners.parameters import Classifier
-from discas.learners.ranking import choose, fit_ranker
-from discas.learners.rows import Rows, name_keys
+from discas.learners.ranking import Ranker
+from discas.learners.rows import Keys, name_keys
 
 _RELATIONS_AT_ONCE: Final = 256
-_MIN_COUNT: Final = 2
 
 
 class ArgumentFinder:
@@ -33,6 +33,7 @@ class ArgumentFinder:
 
     def __init__(self, models: Mapping[str, Model], families: Iterable[str]) -> None:
         self.models = {name: models[name] for name in ("arg1", "arg2")}
+        self._arg1, self._arg2 = map(Ranker, self.models.values())
         self._features = RunFeatures(families)
 
     def find(
@@ -43,12 +44,12 @@ class ArgumentFinder:
             batch = relations[start : start + _RELATIONS_AT_ONCE]
             cues, implicit = _cues(document, table, batch), not batch[0].connective
             runs = _with_words(table, batch, arg2_runs(table.sentence, cues["anchor"], implicit))
-            rows = self._features.of_arg2(table, cues, runs)
-            best, shares = choose(self.models["arg2"], rows, runs.owner)
+            keys = self._features.of_arg2(table, cues, runs)
+            best, shares = self._arg2.choose(keys, runs.owner)
             arg2 = runs.take(best)
             runs = _with_words(table, batch, arg1_runs(table.sentence, arg2, implicit))
-            rows = self._features.of_arg1(table, cues, runs, arg2)
-            best, arg1_shares = choose(self.models["arg1"], rows, runs.owner)
+            keys = self._features.of_arg1(table, cues, runs, arg2)
+            best, arg1_shares = self._arg1.choose(keys, runs.owner)
             shares[runs.owner[best]] *= arg1_shares
             arg1 = {owner: span for owner, *span in zip(*runs.take(best), strict=True)}
             for number, relation, first, last in zip(count(), batch, arg2.first, arg2.last):
@@ -73,7 +74,10 @@ class ArgumentFinder:
         for document, table, relations in examples:
             if gold := [relation for relation in relations if relation.arg1 and relation.arg2]:
                 cues, implicit = _cues(document, table, gold), not gold[0].connective
-                first, second = (_hulls(table, [r[part] for r in gold]) for part in (2, 3))
+                first, second = (
+                    _hulls(table, [r.arg1 for r in gold]),
+                    _hulls(table, [r.arg2 for r in gold]),
+                )
                 runs = _solvable(arg2_runs(table.sentence, cues["anchor"], implicit), second)
                 arg2.add(features.of_arg2(table, cues, runs), runs, second)
                 runs = _solvable(arg1_runs(table.sentence, second, implicit), first)
@@ -85,21 +89,22 @@ class ArgumentFinder:
 
 class _Examples:
     def __init__(self) -> None:
-        self.rows: list[Rows] = []
+        self.keys: list[Keys] = []
         self.groups: list[int] = []
         self.right: list[bool] = []
 
-    def add(self, rows: Rows, runs: Runs, gold: Runs) -> None:
-        self.rows.append(rows)
+    def add(self, keys: Keys, runs: Runs, gold: Runs) -> None:
+        self.keys.append(keys)
         self.groups += (runs.owner + (self.groups[-1] + 1 if self.groups else 0)).tolist()
         self.right += _is_gold(runs, gold).tolist()
 
     def fit(self, classifier: Classifier, seed: int) -> Model:
         groups, right = np.array(self.groups, np.intp), np.array(self.right, bool)
-        return fit_ranker(classifier, Rows.joined(self.rows), groups, right, seed, _MIN_COUNT)
+        keys = np.concatenate(self.keys or [np.empty((0, 0), np.uint32)])
+        return Ranker.fit(classifier, keys, groups, right, seed).model
 
 
-def _is_gold(runs: Runs, gold: Runs) -> np.ndarray:
+def _is_gold(runs: Runs, gold: Runs) -> NDArray[np.bool_]:
     return np.asarray((runs.first == gold.first[runs.owner]) & (runs.last == gold.last[runs.owner]))
 
 
@@ -113,8 +118,8 @@ def _hulls(table: Segments, arguments: Sequence[Sequence[int]]) -> Runs:
 
 
 def _tokens(table: Segments, first: int, last: int, without: Sequence[int]) -> tuple[int, ...]:
-    taken = set(without)
-    return tuple(t for t in range(table.edges[first], table.edges[last + 1]) if t not in taken)
+    tokens = range(table.edges[first], table.edges[last + 1])
+    return tuple(filterfalse(set(without).__contains__, tokens))
 
 
 def _with_words(table: Segments, relations: Sequence[Relation], runs: Runs) -> Runs:

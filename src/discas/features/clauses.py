@@ -1,4 +1,4 @@
-"""Where the flat segments that make up arguments start."""
+"""Clauses in a dependency tree, and where the flat segments that make up arguments start."""
 
 from collections.abc import Iterable
 from typing import Final
@@ -12,6 +12,10 @@ _CLAUSES: Final = frozenset({"advcl", "acl", "parataxis", "rcmod", "vmod", "part
 _CLAUSE_PARTS: Final = frozenset({"nsubj", "nsubjpass", "cop"})
 _CLOSING: Final = frozenset(",.;:!?)]}…—–") | {"--", "...", "''"}
 _OPENERS: Final = frozenset({"mark", "cc", "case"})
+_SHAPING: Final = {"nsubj": "s", "expl": "s", "csubj": "s", "obj": "o", "ccomp": "q", "mark": "m"}
+_SHAPING.update({"xcomp": "x", "aux": "a", "cop": "b", "obl": "l", "advcl": "d"})
+MOST_DEPENDENTS: Final = 20
+"""How many of a word's dependents features look at. It keeps work linear in flat sentences."""
 
 
 def segment_starts(document: Document) -> set[int]:
@@ -39,8 +43,14 @@ def clause_edges(index: Index) -> set[int]:
 
 def is_clause(index: Index, token: int) -> bool:
     return index.upos[token].startswith(("V", "AUX")) or any(
-        index.relations[child] in _CLAUSE_PARTS for child in index.children[token][:20]
+        index.relations[child] in _CLAUSE_PARTS for child in index.children[token][:MOST_DEPENDENTS]
     )
+
+
+def clause_shape(index: Index, head: int) -> str:
+    """A letter for each kind of core dependent that a word has."""
+    children, relations = index.children[head][:MOST_DEPENDENTS], index.relations
+    return "".join(sorted({_SHAPING.get(relations[child], "") for child in children}))
 
 
 def _past_marks(index: Index, edge: int, sentence_stop: int) -> int:

@@ -1,15 +1,20 @@
-"""Features of a possible connective, from its neighbours and its place in the dependency tree."""
+"""Features of a possible connective, from its neighbours and its place in the dependency tree.
+
+The connective depends on its `head`, and that on the `governor`. `rival` is the longest match that
+overlaps it, and `company` the head's other conjunctions.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from discas.algorithms.lexicon import GAP, Match
+from discas.algorithms.lexicon import Match
 from discas.core.document import Document
 from discas.core.layers import ROOT
-from discas.features.clauses import is_clause
+from discas.core.spans import runs
+from discas.features.clauses import MOST_DEPENDENTS, clause_shape, is_clause
 from discas.features.index import Index, index_of
-from discas.features.templates import Templates
-from discas.learners.rows import Rows, name_keys
+from discas.features.templates import Templates, named_columns
+from discas.learners.rows import Rows
 
 # Templates without `entry` carry over to connectives that training never saw.
 _TEMPLATES: Final = {
@@ -28,25 +33,10 @@ _TEMPLATES: Final = {
     "position": "entry+start entry+start+head_deprel start+deprel+clause entry+opening+start",
 }
 CONNECTIVE_FAMILIES: Final = tuple(_TEMPLATES)
-_SHAPING: Final = {"nsubj": "s", "expl": "s", "csubj": "s", "obj": "o", "ccomp": "q", "mark": "m"}
-_SHAPING |= {"xcomp": "x", "aux": "a", "cop": "b", "obl": "l", "advcl": "d"}
 _COLUMNS: Final = """entry rival length case tag deprel before after before_tag after_tag next_tags
     earlier_tags last_tags last_deprel same_head start opening place distance company head_word
     head_tag head_deprel clause shape size reach governor_word governor_tag governor_deprel
     governor_shape""".split()  # noqa: SIM905
-_NEAREST_DEPENDENTS: Final = 20
-
-
-def connective_head(index: Index, connective: Sequence[int]) -> tuple[int, int]:
-    """A connective's highest token, and the word that this depends on (itself, for a root)."""
-    top = min(connective, key=index.depths.__getitem__)
-    return top, top if index.heads[top] == ROOT else index.heads[top]
-
-
-def clause_shape(index: Index, head: int) -> str:
-    """A letter for each kind of core dependent that a word has."""
-    children = index.children[head][:_NEAREST_DEPENDENTS]
-    return "".join(sorted({_SHAPING.get(index.relations[child], "") for child in children}))
 
 
 class ConnectiveFeatures:
@@ -57,23 +47,22 @@ class ConnectiveFeatures:
     def of(self, document: Document, matches: Sequence[Match]) -> Rows:
         index = index_of(document)
         longest = {t: m for m in sorted(matches, key=lambda m: len(m.indices)) for t in m.indices}
-        names = [name for match in matches for name in _row(index, match, longest)]
-        keys = name_keys(names).reshape(-1, len(_COLUMNS))
-        return Rows.from_keys(self._templates.keys(dict(zip(_COLUMNS, keys.T, strict=True))))
+        columns = named_columns(_COLUMNS, (_row(index, match, longest) for match in matches))
+        return Rows.from_keys(self._templates.keys(columns))
 
 
 def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ...]:
     lower, tags, relations = index.lower, index.tags, index.relations
     first, last = match.indices[0], match.indices[-1]
-    end = first + match.entry.partition(GAP)[0].count(" ") if GAP in match.entry else last
+    end = last if last - first < len(match.indices) else runs(match.indices)[0].stop - 1
     start, stop = index.sentences[index.sentence_of[first]]
-    top, head = connective_head(index, match.indices if end == last else (first,))
+    top = first if first == end else min(range(first, end + 1), key=index.depths.__getitem__)
+    head = top if index.heads[top] == ROOT else index.heads[top]
     governor = head if index.heads[head] == ROOT else index.heads[head]
     phrase = index.subtree(head)
     rival = longest[first]
-
-    def tag(token: int) -> str:
-        return tags[token] if start <= token < stop else ""
+    earlier, before = ["", "", *tags[max(start, first - 2) : first]][-2:]
+    after, later, *_ = [*tags[end + 1 : min(stop, end + 3)], "", ""]
 
     return (
         match.entry,
@@ -84,11 +73,11 @@ def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ..
         relations[top],
         lower[first - 1] if first > start else "",
         lower[end + 1] if end + 1 < stop else "",
-        tag(first - 1),
-        tag(end + 1),
-        f"{tag(end + 1)} {tag(end + 2)}",
-        f"{tag(first - 2)} {tag(first - 1)}",
-        f"{tag(last - 1)} {tag(last + 1)}",
+        before,
+        after,
+        f"{after} {later}",
+        f"{earlier} {before}",
+        "" if end == last else " ".join(tags[last - 1 : last + 2]),
         relations[last],
         "same" if index.heads[last] in (head, governor) else "",
         str(min(first - start, 3)),
@@ -97,7 +86,7 @@ def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ..
         str((head - first).bit_length() * (1 if head > first else -1)),
         " ".join(
             lower[child]
-            for child in index.children[head][:_NEAREST_DEPENDENTS]
+            for child in index.children[head][:MOST_DEPENDENTS]
             if relations[child] in ("cc", "mark") and child not in match.indices
         ),
         lower[head],

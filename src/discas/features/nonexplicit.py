@@ -11,15 +11,17 @@ from typing import Final
 import numpy as np
 
 from discas.features.segments import Segments
-from discas.features.templates import Templates
+from discas.features.templates import Templates, magnitude
 from discas.learners.rows import Rows
 
 _TEMPLATES: Final = {
-    "position": """this.opens this.opens+before.end this.opens+before.end+closing
-        this.opens+length+earlier_length this.opens+earlier_opens+earlier.pos this.opens+place
-        this.opens+this.size+closes this.opens+brackets+this.word this.opens+earlier_opens+before.end
-        this.opens+closing+length this.opens+quoted+earlier_quoted""",
-    "syntax": """inner+this.deprel+this.shape inner+this.deprel+this.tags inner+this.deprel+this.pos
+    "position": """this.opens inner+before.end inner+before.end+closing this.opens+before.end
+        this.opens+before.end+closing this.opens+length+earlier_length
+        this.opens+earlier_opens+earlier.pos this.opens+place this.opens+this.size+closes
+        this.opens+brackets+this.word this.opens+earlier_opens+before.end this.opens+closing+length
+        this.opens+quoted+earlier_quoted""",
+    "syntax": """inner+before.end+earlier.tag inner+before.end+closing+main.shape
+        inner+this.deprel+this.shape inner+this.deprel+this.tags inner+this.deprel+this.pos
         inner+this.deprel+before.end+this.tag inner+this.deprel+direction+parent.deprel
         inner+this.deprel+this.marker+parent.pos this.opens+main.pos+earlier.pos
         this.opens+main.shape+earlier.shape this.opens+main.verb+earlier.verb
@@ -34,12 +36,12 @@ _TEMPLATES: Final = {
         inner+marked+this.deprel+this.marker this.opens+marked+main_marked
         inner+after.connective+after.deprel inner+before.connective+before.deprel""",
 }
+START_FAMILIES: Final = tuple(_TEMPLATES)
 
 
 class StartFeatures:
     def __init__(self, families: Iterable[str]) -> None:
-        wanted = [family for family in families if family in _TEMPLATES]
-        self._templates = Templates({**_TEMPLATES, "always": "inner"}, [*wanted, "always"])
+        self._templates = Templates({**_TEMPLATES, "always": "inner"}, families)
 
     def of(self, table: Segments) -> Rows:
         """A row for each segment but the first."""
@@ -47,7 +49,7 @@ class StartFeatures:
         sentence = table.sentence[this]
         edges = np.searchsorted(table.sentence[:-1], np.arange(table.sentence.max() + 2))
         mains = np.lexsort((table.depth[:-1], table.sentence[:-1]))[edges[:-1]]
-        lengths = np.frexp(np.diff(np.array(table.edges)[edges]))[1]
+        lengths = magnitude(np.diff(np.array(table.edges)[edges]))
         previous = table.sentence[this - 1]
         main, earlier, parent = mains[sentence], mains[previous], table.parent[this]
         unmarked = table.attribute("connective")[-1]
@@ -58,7 +60,7 @@ class StartFeatures:
             "length": lengths[sentence],
             "earlier_length": lengths[previous],
             "earlier_opens": table.attribute("opens")[edges[previous]],
-            "place": np.frexp(sentence)[1].clip(0, 4),
+            "place": magnitude(sentence).clip(0, 4),
             "direction": np.where(parent < 0, 9, (parent - this).clip(-3, 1)),
             "brackets": (table.brackets[this] - table.brackets[edges[sentence]]).clip(0, 1),
             "quoted": table.quotes[this + 1] > table.quotes[this],
@@ -72,6 +74,3 @@ class StartFeatures:
         for name in ("subject", "head"):
             columns[f"same_{name}"] = columns[f"main.{name}"] == columns[f"earlier.{name}"]
         return Rows.from_keys(self._templates.keys(columns))
-
-
-START_FAMILIES: Final = tuple(_TEMPLATES)

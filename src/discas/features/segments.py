@@ -1,11 +1,13 @@
 """A document's flat segments as a table: their words, syntax, and links to each other."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final, TypeAlias
+from itertools import chain, repeat
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discas.algorithms.argument_spans import Numbers
 from discas.algorithms.lexicon import entry_at, spellings
 from discas.core.document import Document
 from discas.core.layers import ROOT
@@ -15,7 +17,6 @@ from discas.features.index import Index, index_of
 from discas.features.templates import Columns
 from discas.learners.rows import name_keys
 
-Numbers: TypeAlias = NDArray[np.intp]
 ATTRIBUTES: Final = (
     "word",  # The first word that is no punctuation.
     "words",
@@ -39,15 +40,28 @@ _ROLES: Final = {
     **dict.fromkeys(("aux", "auxpass", "cop"), "a"),
     **{"cc": "c", "mark": "m", "ccomp": "q"},
 }
-_BRACKETS: Final = {"(": 1, "[": 1, ")": -1, "]": -1}
+_MARKS: Final = {"(": 1, "[": 1, ")": -1, "]": -1, '"': 2}
+
+
+def segments_of(document: Document) -> "Segments":
+    """The table, made once for as long as the syntax, EDUs and connectives stay the same."""
+    known = document.derived(_tables, "tokens", "sentences", "edus")
+    marked = tuple(relation.connective for relation in document.relations if relation.connective)
+    if marked not in known:
+        known.clear()
+        known[marked] = Segments(document, marked)
+    return known[marked]
+
+
+def _tables(_: Document) -> dict[object, "Segments"]:
+    return {}
 
 
 class Segments:
     """Arrays with an item for each segment, and one more, at -1, for all outside the document."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, marked: Sequence[tuple[int, ...]]) -> None:
         index = index_of(document)
-        marked = [relation.connective for relation in document.relations if relation.connective]
         starts = segment_starts(document)
         starts |= connective_cuts(index, starts, (connective[0] for connective in marked))
         self.edges = [*sorted(starts), index.size]
@@ -58,21 +72,23 @@ class Segments:
         self.parent = _padded(np.where(governors == ROOT, -1, self.of_token[governors]))
         self.depth = _padded([index.depths[head] for head in self.heads])
         self.sentence = _padded([index.sentence_of[start] for start in self.edges[:-1]])
-        paragraphs = paragraph_starts(document.text, document.tokens)
-        self.paragraph = _padded(np.searchsorted(paragraphs, self.edges[:-1], "right"))
+        paragraphs = paragraph_starts(document.text, [document.tokens[t] for t in self.edges[:-1]])
+        self.paragraph = _padded(np.searchsorted(paragraphs, np.arange(self.count), "right"))
         self.children = np.bincount(self.parent + 1, minlength=self.count + 2)[1:]
         self.sizes = np.diff(self.edges, append=index.size)
-        self.brackets = np.cumsum([0] + [_BRACKETS.get(f, 0) for f in index.forms])[self.edges]
-        self.quotes = np.cumsum([0] + [form == '"' for form in index.forms])[self.edges]
-        names = [name for row in self._rows(document, marked, set(paragraphs)) for name in row]
-        self._keys = name_keys(names + [""] * len(ATTRIBUTES)).reshape(-1, len(ATTRIBUTES)).T
+        marks = np.fromiter(map(_MARKS.get, ["", *index.forms], repeat(0)), np.intp)
+        self.brackets = np.cumsum(marks * (marks != _MARKS['"']))[self.edges]
+        self.quotes = np.cumsum(marks == _MARKS['"'])[self.edges]
+        names = list(chain.from_iterable(self._rows(document, marked, set(paragraphs))))
+        self._keys = name_keys(names + [""] * len(ATTRIBUTES)).reshape(-1, len(ATTRIBUTES)).T.copy()
 
     def inside(self, segments: Numbers) -> Numbers:
         """The numbers, with -1 for those before or after the document."""
         return np.where((segments >= 0) & (segments < self.count), segments, -1)
 
     def columns(self, prefix: str, segments: Numbers) -> Columns:
-        keys = self._keys.take(self.inside(segments), axis=1)
+        """The ATTRIBUTES of some segments, named `prefix.attribute`."""
+        keys = self._keys.take(segments, axis=1)
         return {f"{prefix}.{name}": row for name, row in zip(ATTRIBUTES, keys, strict=True)}
 
     def attribute(self, name: str) -> NDArray[np.uint32]:
@@ -94,7 +110,7 @@ class Segments:
                 if role := _ROLES.get(relations[child]):
                     parts.setdefault(role, child)
             marker = parts.get("m", parts.get("c"))
-            if start in paragraphs:
+            if number in paragraphs:
                 opens = "paragraph"
             elif index.sentence_of[start] != index.sentence_of[start - 1]:
                 opens = "sentence"

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-import numpy as np
-
 from discas.algorithms.lexicon import entry_at, spellings
 from discas.core.document import Document
 from discas.core.layers import Relation
-from discas.features.connectives import clause_shape, connective_head
+from discas.features.clauses import MOST_DEPENDENTS, clause_shape
 from discas.features.index import Index, index_of
-from discas.features.templates import Templates
-from discas.learners.rows import Rows, joint_keys, name_keys
+from discas.features.templates import Templates, named_columns
+from discas.learners.rows import Rows
 
 # `cue` is the connective, or else the type. 1 and 2 are the arguments.
 _TEMPLATES: Final = {
@@ -23,62 +21,36 @@ _TEMPLATES: Final = {
         inner+same_subject+2.verb cue+same_head cue+same_subject 1.negated+2.negated 2.modal""",
     "heads": """1.head 2.head cue+1.head cue+2.head 1.subject 2.subject cue+2.subject 1.word 2.word
         cue+2.word 2.words inner+2.word+2.deprel 1.subject+2.subject""",
-    "words": "",
 }
 SENSE_FAMILIES: Final = tuple(_TEMPLATES)
-_OF_ARGUMENT: Final = """head tag deprel shape verb modal subject negated company word words tags end
-    size""".split()  # noqa: SIM905
+_OF_ARGUMENT: Final = """head tag deprel shape verb modal subject negated company word words tags
+    end size""".split()  # noqa: SIM905
 _COLUMNS: Final = [
     *"cue last_word key_word deprel before after before_tag after_tag order inner".split(),  # noqa: SIM905
     *(f"{number}.{name}" for number in (1, 2) for name in _OF_ARGUMENT),
 ]
 _NEGATIONS: Final = frozenset({"not", "n't", "no", "never", "nothing", "neither", "without"})
-_WORDS: Final = 24
-"""How many words of each argument are features."""
+_OPENING: Final = 48
+"""How many of an argument's tokens are looked at."""
 
 
 class SenseFeatures:
     def __init__(self, families: Iterable[str]) -> None:
         self.families = tuple(families)
-        self._templates = Templates({**_TEMPLATES, "always": "inner"}, [*self.families, "always"])
+        self._templates = Templates({**_TEMPLATES, "always": "inner"}, self.families)
 
     def of(self, document: Document, relations: Sequence[Relation]) -> Rows:
         index, words = index_of(document), spellings(document)
-        names = [name for relation in relations for name in _row(index, words, relation)]
-        columns = dict(zip(_COLUMNS, name_keys(names).reshape(-1, len(_COLUMNS)).T, strict=True))
+        columns = named_columns(_COLUMNS, (_row(index, words, relation) for relation in relations))
         for name in ("subject", "head"):
             columns[f"same_{name}"] = columns[f"1.{name}"] == columns[f"2.{name}"]
-        keys = self._templates.keys(columns)
-        if "words" in self.families:
-            known = document.derived(_word_keys, "tokens", "sentences")
-            first, second = (
-                known[_padded(getattr(relation, part) for relation in relations)]
-                for part in ("arg1", "arg2")
-            )
-            keys = np.hstack([keys, _bag("arg1", first), _bag("arg2", second)])
-        return Rows.from_keys(keys)
-
-
-def _word_keys(document: Document) -> np.ndarray:
-    return np.append(name_keys(index_of(document).lower), np.uint32(0))
-
-
-def _padded(arguments: Iterable[tuple[int, ...]]) -> np.ndarray:
-    filler = (-1,) * _WORDS
-    return np.array([(tokens[:_WORDS] + filler)[:_WORDS] for tokens in arguments], np.intp).reshape(
-        -1, _WORDS
-    )
-
-
-def _bag(name: str, words: np.ndarray) -> np.ndarray:
-    words = np.sort(words, axis=1)
-    return np.asarray(joint_keys(name, words) * (np.diff(words, axis=1, prepend=0) != 0))
+        return Rows.from_keys(self._templates.keys(columns))
 
 
 def _row(index: Index, words: Sequence[str], relation: Relation) -> tuple[str, ...]:
     _, connective, arg1, arg2 = relation[:4]
     first, last = relation.anchor, (connective or (relation.anchor,))[-1]
-    top = connective_head(index, connective)[0] if connective else first
+    top = min(connective, key=index.depths.__getitem__, default=first)
     after = min(last + 1, index.size - 1)
     both = arg1 and arg2
     return (
@@ -101,10 +73,10 @@ def _argument(index: Index, tokens: Sequence[int], connective: Sequence[int]) ->
     if not tokens:
         return ("",) * len(_OF_ARGUMENT)
     lower, tags, relations = index.lower, index.tags, index.relations
-    opening = tokens[: 2 * _WORDS]
+    opening = tokens[:_OPENING]
     content = [token for token in opening if relations[token] != "punct"] or opening
     head, first, second = min(content, key=index.depths.__getitem__), content[0], content[:2][-1]
-    children = index.children[head][:_WORDS]
+    children = index.children[head][:MOST_DEPENDENTS]
     verb = next((child for child in children if relations[child] in ("aux", "cop")), head)
     return (
         lower[head],
@@ -114,7 +86,7 @@ def _argument(index: Index, tokens: Sequence[int], connective: Sequence[int]) ->
         tags[verb],
         "" if verb == head else lower[verb],
         next((lower[child] for child in children if relations[child] in ("nsubj", "expl")), ""),
-        str(not _NEGATIONS.isdisjoint(lower[token] for token in content)),
+        str(not _NEGATIONS.isdisjoint(map(lower.__getitem__, content))),
         next((lower[c] for c in children if relations[c] == "advmod" and c not in connective), ""),
         lower[first],
         f"{lower[first]} {lower[second]}",

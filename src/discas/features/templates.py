@@ -1,37 +1,58 @@
 """Features as conjunctions of named columns, made for many examples at once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from discas.learners.rows import Keys, joint_keys, name_keys
+from discas.learners.rows import Keys, name_keys
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 """For each name, a key or small integer for every example."""
+
+
+def named_columns(names: Sequence[str], rows: Iterable[Sequence[str]]) -> Columns:
+    """From a row of strings for each example."""
+    keys = name_keys(list(chain.from_iterable(rows))).reshape(-1, len(names))
+    return dict(zip(names, keys.T, strict=True))
+
+
+def magnitude(counts: NDArray[Any]) -> NDArray[np.intp]:
+    """The number of binary digits: counts in classes that grow wider."""
+    return np.asarray(np.frexp(counts)[1], np.intp)
 
 
 class Templates:
     """The templates of some feature families. `word+tag` is the conjunction of two columns."""
 
     def __init__(self, by_family: Mapping[str, str], families: Iterable[str]) -> None:
-        templates = sorted({name for family in families for name in by_family[family].split()})
+        """Families that `by_family` lacks are passed over. Its family `always` is always used."""
+        names = {name for f in (*families, "always") for name in by_family.get(f, "").split()}
+        # The longest come first, so that those with a column at some place are a prefix.
+        templates = sorted(names, key=lambda name: (-name.count("+"), name))
         parts = [template.split("+") for template in templates]
         self._columns = sorted({column for columns in parts for column in columns})
-        self._column_keys = name_keys(self._columns)[:, None]
-        self._template_keys = name_keys(templates)[:, None]
-        self._members = [[self._columns.index(column) for column in columns] for columns in parts]
-        widest = max(map(len, parts))
-        # Row -1 of the table in `keys` is zero, and pads the shorter templates.
-        self._slots = np.array([(members + [-1] * widest)[:widest] for members in self._members]).T
+        self._multipliers = name_keys(self._columns)[:, None] | np.uint32(1)
+        self._offsets = name_keys(templates)[:, None]
+        self._places = [
+            np.array([self._columns.index(part[place]) for part in parts if place < len(part)])
+            for place in range(len(parts[0]))
+        ]
 
     def keys(self, columns: Columns) -> Keys:
-        """A row for each example and a column for each template."""
-        values = np.array([columns[name] for name in self._columns]).astype(np.uint32)
-        mixed = joint_keys("", values, self._column_keys, values)
-        table = np.vstack([mixed, np.zeros_like(mixed[:1])])
-        keys: Keys = table[self._slots[0]] + self._template_keys
-        for slot in self._slots[1:]:
-            keys += table[slot]
+        """A row for each example and a column for each template.
+
+        A key is the sum of the template's columns, each times its own odd number.
+        """
+        values = [columns[name] for name in self._columns]
+        terms = np.concatenate(values, dtype=np.uint32, casting="unsafe").reshape(
+            len(values), len(values[0])
+        )
+        terms *= self._multipliers
+        keys: Keys = terms[self._places[0]]
+        keys += self._offsets
+        for place in self._places[1:]:
+            keys[: len(place)] += terms[place]
         return keys.T

@@ -9,7 +9,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.files import read_text
 
 _GAP: Final = re.compile(r"\.{2,}|…")
-_COLUMN_BREAK: Final = re.compile(r"[\t;|]")
+_COLUMN_BREAK: Final = re.compile(r"[\t;|]|,(?! )")
 
 
 def read_lexicon(path: Path) -> list[list[str]]:

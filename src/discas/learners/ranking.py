@@ -1,6 +1,6 @@
 """Choosing one candidate from each group, with any classifier."""
 
-from typing import Any, Final
+from typing import Any, Final, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,48 +8,76 @@ from numpy.typing import NDArray
 from discas.learners.model import Model
 from discas.learners.parameters import Classifier
 from discas.learners.predictors import Exported
-from discas.learners.rows import Rows, Vocabulary
+from discas.learners.rows import Keys, Rows, Vocabulary
 
+Groups: TypeAlias = NDArray[np.intp]
+_BITS: Final = 19
+"""How many leading bits of a key count."""
+_SHIFT: Final = np.uint32(32 - _BITS)
+_MIN_COUNT: Final = 2
 _CLASSES: Final = ("other", "right")
 _TINY: Final = 1e-15
 
 
-def _group_starts(groups: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _group_starts(groups: Groups) -> tuple[Groups, Groups]:
     """Where each run of equal numbers starts, and how long it is."""
     starts = np.flatnonzero(np.diff(groups, prepend=-1))
     return starts, np.diff(starts, append=len(groups))
 
 
-def fit_ranker(
-    classifier: Classifier,
-    rows: Rows,
-    groups: NDArray[np.intp],
-    right: NDArray[np.bool_],
-    seed: int,
-    min_count: int,
-) -> Model:
-    """Learn from groups of adjacent candidates, of which exactly one is `right`.
+class Ranker:
+    """Candidates are the rows of a table of keys; `groups` numbers them, in ascending order."""
 
-    LogisticRegression is normalised over each group (a conditional logit), with its `C` and
-    `max_iter`. Any other classifier learns to tell right from wrong candidates one by one.
-    """
-    if classifier.name != "LogisticRegression" or right.all():
-        labels = [_CLASSES[flag] for flag in right.tolist()]
-        return Model.fit(classifier, rows, labels, seed=seed, min_count=min_count)
-    # A feature that no right candidate has adds little, and most features are such.
-    kept = np.repeat(right, rows.sizes)
-    vocabulary = Vocabulary.of(Rows(rows.keys[kept], rows.sizes[right]), min_count)
-    estimator = classifier.estimator(seed)
-    weights = _conditional_logit(
-        vocabulary.matrix(rows), groups, right, estimator.C, estimator.max_iter
-    )
-    settings = {"form": "layers", "layers": 1, "activation": "identity", "link": "softmax"}
-    arrays = {"weights0": weights.astype(np.float16)[:, None], "bias0": np.zeros(1, np.float32)}
-    return Model(classifier.name, _CLASSES, vocabulary, Exported(settings, arrays))
+    def __init__(self, model: Model) -> None:
+        self.model, self._weights = model, None
+        settings = model.exported.settings
+        # Most of the time goes to looking keys up, which a linear model can do in one step.
+        if settings.get("layers") == 1 and settings["link"] == "softmax":
+            self._weights = np.zeros(1 << _BITS, np.float32)
+            self._weights[model.vocabulary.keys >> _SHIFT] = model.exported.arrays["weights0"][:, 0]
+
+    @classmethod
+    def fit(
+        cls, classifier: Classifier, keys: Keys, groups: Groups, right: NDArray[np.bool_], seed: int
+    ) -> Self:
+        """Learn from groups in which exactly one candidate is `right`.
+
+        LogisticRegression is normalised over each group (a conditional logit), with its `C` and
+        `max_iter`. Any other classifier learns to tell right from wrong candidates one by one.
+        """
+        rows = _coarse(keys)
+        if classifier.name != "LogisticRegression" or right.all():
+            labels = [_CLASSES[flag] for flag in right.tolist()]
+            return cls(Model.fit(classifier, rows, labels, seed=seed, min_count=_MIN_COUNT))
+        # A feature that no right candidate has adds little, and most features are such.
+        vocabulary = Vocabulary.of(_coarse(keys[right]), _MIN_COUNT)
+        estimator = classifier.estimator(seed)
+        matrix = vocabulary.matrix(rows)
+        weights = _conditional_logit(matrix, groups, right, estimator.C, estimator.max_iter)
+        exported = Exported(
+            {"form": "layers", "layers": 1, "activation": "identity", "link": "softmax"},
+            {"weights0": weights.astype(np.float16)[:, None], "bias0": np.zeros(1, np.float32)},
+        )
+        return cls(Model(classifier.name, _CLASSES, vocabulary, exported))
+
+    def choose(self, keys: Keys, groups: Groups) -> tuple[Groups, NDArray[np.float64]]:
+        """The row of each group's best candidate, and its share of the group's odds."""
+        if self._weights is None:
+            other, right = self.model.probabilities(_coarse(keys), _CLASSES).T
+            scores = np.log(right + _TINY) - np.log(other + _TINY)
+        else:
+            scores = self._weights.take(keys.T >> _SHIFT).sum(axis=0).astype(np.float64)
+        starts, sizes = _group_starts(groups)
+        best = np.lexsort((-scores, groups))[starts]
+        return best, 1 / np.add.reduceat(np.exp(scores - np.repeat(scores[best], sizes)), starts)
+
+
+def _coarse(keys: Keys) -> Rows:
+    return Rows.from_keys(keys >> _SHIFT << _SHIFT)
 
 
 def _conditional_logit(
-    matrix: Any, groups: NDArray[np.intp], right: NDArray[np.bool_], c: float, iterations: int
+    matrix: Any, groups: Groups, right: NDArray[np.bool_], c: float, iterations: int
 ) -> NDArray[np.float64]:
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
@@ -70,14 +98,3 @@ def _conditional_logit(
             loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options=options
         )
     return np.asarray(found.x)
-
-
-def choose(
-    model: Model, rows: Rows, groups: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """The row of each group's best candidate, and its share of the group's odds."""
-    starts, sizes = _group_starts(groups)
-    other, right = model.probabilities(rows, _CLASSES).T
-    odds = (right + _TINY) / (other + _TINY)
-    best = np.lexsort((-odds, np.repeat(starts, sizes)))[starts]
-    return best, odds[best] / np.add.reduceat(odds, starts)
