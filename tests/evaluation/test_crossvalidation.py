@@ -23,7 +23,7 @@ from discas.core.io import ReadOptions
 from discas.core.layers import ROOT, Edu
 from discas.engine.inputs import read_documents
 from discas.evaluation.crossvalidation import cross_validate
-from discas.evaluation.folds import assign_folds, sentence_documents
+from discas.evaluation.folds import assign_folds, excerpt, sentence_units
 from discas.evaluation.metrics import Counts
 
 
@@ -87,13 +87,13 @@ def test_too_many_folds(pipeline, corpus):
 
 
 def test_one_sentence_is_its_own_document():
-    assert [layers(part) for part in sentence_documents(bridge())] == [layers(bridge())]
+    assert layers(excerpt(bridge(), sentence_units(bridge()))) == layers(bridge())
 
 
 def test_sentences_that_an_edu_joins_stay_together():
     document = tokenised("Mr. Li left. We stayed.")
     document.edus = [Edu(0, 5), Edu(5, 8)]
-    parts = sentence_documents(document)
+    parts = [excerpt(document, [unit]) for unit in sentence_units(document)]
     assert [(p.text, len(p.sentences), p.edus) for p in parts] == [
         ("Mr. Li left.", 2, (Edu(0, 5),)),
         ("We stayed.", 1, (Edu(0, 3),)),
@@ -110,6 +110,8 @@ def test_sentences_keep_their_syntax():
         return Counter(heads + nodes)
 
     [document] = read_documents([CORPUS / "bridge.json"], ReadOptions(gold=True))
-    parts = sentence_documents(document)
-    assert len(parts) > 1 and document.constituents
+    units = sentence_units(document)
+    parts = excerpt(document, units[::2]), excerpt(document, units[1::2])
+    assert len(units) > 2 and document.constituents
+    assert all(p.text[t.begin : t.end] == t.form for p in parts for t in p.tokens)
     assert sum(map(syntax, parts), Counter()) == syntax(document)

@@ -4,6 +4,8 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -11,9 +13,10 @@ from typing import Literal
 from discas.core.annotator import Trainable
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
+from discas.core.layers import Span
 from discas.engine.specs import ComponentSpec, PipelineSpec
 from discas.evaluation.counts import total
-from discas.evaluation.folds import assign_folds, sentence_documents, shuffled
+from discas.evaluation.folds import assign_folds, excerpt, sentence_units, shuffled
 from discas.evaluation.reference import Reference, references, shared_metrics
 from discas.evaluation.results import DocumentScores, Evaluation, Result
 from discas.evaluation.systems import Predictor, pipeline_variants
@@ -53,15 +56,20 @@ def cross_validate(
     names, overrides, gold = listed(pipelines), listed(overrides), listed(gold)
     specs = [variant for name in names for variant in pipeline_variants(name, overrides, reader)]
     whole = references(read_corpus(corpus, specs[0][1], split, encoding, progress))
-    experiment = _Experiment(specs, whole, raw, gold, seed, progress)
-    units = [sentence_documents(r.document) if unit == "sentence" else [r.document] for r in whole]
+    experiment = _Experiment(specs, whole, unit, raw, gold, seed, progress)
+    documents = [reference.document for reference in whole]
+    units = [
+        sentence_units(document) if unit == "sentence" else [Span(0, len(document.tokens))]
+        for document in documents
+    ]
     if (count := sum(map(len, units))) < folds:
         raise ConfigurationError(
             f"{folds} folds need as many {unit}s, and there are {count}. Lower --folds.", corpus
         )
-    lost = sum(len(r.document.relations) for r in whole)
-    if lost := lost - sum(len(part.relations) for parts in units for part in parts):
-        log.warning("%d relation(s) reach across sentences, and are left out.", lost)
+    if unit == "sentence":
+        pairs = zip(documents, units, strict=True)
+        if lost := sum(len(d.relations) - len(excerpt(d, own).relations) for d, own in pairs):
+            log.warning("%d relation(s) reach across sentences, and are left out.", lost)
     order = shuffled(range(len(whole)), seed)
     curve = {}
     for size in [*(range(step, len(whole), step) if step else ()), len(whole)]:
@@ -75,6 +83,7 @@ def cross_validate(
 class _Experiment:
     specs: Sequence[tuple[str, PipelineSpec]]
     corpus: Sequence[Reference]
+    unit: Unit
     raw: bool
     gold: Collection[str]
     seed: int
@@ -90,14 +99,24 @@ class _Experiment:
     def _predictor(self, name: str, spec: PipelineSpec) -> Predictor:
         return Predictor(name, spec, self.layers, self.raw, self.gold)
 
-    def run(self, units: Sequence[tuple[int, Document]], folds: int, task: str) -> Evaluation:
-        """`units` are the documents or sentences, each with its document's index."""
+    def _documents(self, units: Iterable[tuple[int, Span]]) -> list[tuple[int, Document]]:
+        """The units of each document as one, since a stage has a cost for every document."""
+        documents = []
+        for index, own in groupby(units, key=itemgetter(0)):
+            document = self.corpus[index].document
+            if self.unit == "sentence":
+                document = excerpt(document, [span for _, span in own])
+            documents.append((index, document))
+        return documents
+
+    def run(self, units: Sequence[tuple[int, Span]], folds: int, task: str) -> Evaluation:
+        """`units` are in the corpus's order, each with its document's index."""
         fold_of = list(zip(assign_folds(len(units), folds, self.seed), units, strict=True))
         scores: list[dict[int, list[DocumentScores]]] = [defaultdict(list) for _ in self.specs]
         for fold in range(folds):
             self.progress(f"{task}: folds", fold, folds)
-            held_out = [unit for own, unit in fold_of if own == fold]
-            rest = [part for own, (_, part) in fold_of if own != fold]
+            held_out = self._documents(unit for own, unit in fold_of if own == fold)
+            rest = [d for _, d in self._documents(unit for own, unit in fold_of if own != fold)]
             with TemporaryDirectory(prefix="discas-") as work:
                 for number, system in enumerate(self._trained(rest, Path(work))):
                     predictions = system.predictions(part for _, part in held_out)

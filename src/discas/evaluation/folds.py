@@ -1,15 +1,15 @@
 """Cutting a corpus into the units and folds of a cross-validation."""
 
 import random
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from typing import TypeVar
+from typing import Any, Final, TypeVar
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Constituent, Span
+from discas.core.layers import ROOT, Span
 
 Item = TypeVar("Item")
+_PARAGRAPH_BREAK: Final = "\n\n"
 
 
 def shuffled(items: Iterable[Item], seed: int) -> list[Item]:
@@ -23,74 +23,59 @@ def assign_folds(count: int, folds: int, seed: int) -> list[int]:
     return shuffled((index % folds for index in range(count)), seed)
 
 
-def sentence_documents(document: Document) -> list[Document]:
-    """A document for each sentence. Those that an EDU joins stay together.
-
-    A relation that reaches into another sentence is left out.
-    """
+def sentence_units(document: Document) -> list[Span]:
+    """The sentences. Those that an EDU joins stay together."""
     size = len(document.tokens)
-    if not size:
-        return []
     changes = [0] * (size + 1)
     for edu in document.edus:
         changes[edu.start + 1] += 1
         changes[edu.stop] -= 1
     inside_edu = list(accumulate(changes))
-    starts = sorted({0, *(start for start, _ in document.sentences if not inside_edu[start])})
+    edges = {0, size, *(start for start, _ in document.sentences if not inside_edu[start])}
+    return [Span(*pair) for pair in pairwise(sorted(edges))]
 
-    def shares(items: Iterable[tuple[int, Item]]) -> list[list[Item]]:
-        groups: list[list[Item]] = [[] for _ in starts]
-        for token, item in items:
-            groups[bisect_right(starts, token) - 1].append(item)
-        return groups
 
-    sentences = shares((span.start, span) for span in document.sentences)
-    nodes = shares((node.start, (at, node)) for at, node in enumerate(document.constituents))
-    edus = shares((edu.start, edu) for edu in document.edus)
-    relations = shares((relation.anchor, relation) for relation in document.relations)
-    parts = []
-    for unit, (start, stop) in enumerate(pairwise([*starts, size])):
-        part = _excerpt(document, Span(start, stop))
-        part.sentences = [Span(s.start - start, s.stop - start) for s in sentences[unit]]
-        part.constituents = _moved_tree(nodes[unit], start)
-        part.edus = [e._replace(start=e.start - start, stop=e.stop - start) for e in edus[unit]]
-        part.relations = [
-            r._replace(
-                connective=tuple(token - start for token in r.connective),
-                arg1=tuple(token - start for token in r.arg1),
-                arg2=tuple(token - start for token in r.arg2),
+def excerpt(document: Document, units: Sequence[Span]) -> Document:
+    """Some of the units, a paragraph each. A relation that reaches out of its unit is left out."""
+    unit_of = {token: unit for unit in units for token in range(*unit)}
+    moved = {old: new for new, old in enumerate(unit_of)}
+    texts, tokens, length = [], [], 0
+    for unit in units:
+        shift = length - document.tokens[unit.start].begin
+        tokens += [
+            token._replace(
+                begin=token.begin + shift,
+                end=token.end + shift,
+                head=token.head if token.head in (None, ROOT) else moved.get(token.head),
             )
-            for r in relations[unit]
-            if all(start <= token < stop for token in (*r.connective, *r.arg1, *r.arg2))
+            for token in document.tokens[unit.start : unit.stop]
         ]
-        parts.append(part)
-    return parts
+        texts.append(document.covered_text(*unit))
+        length += len(texts[-1]) + len(_PARAGRAPH_BREAK)
 
+    def carried(layer: Iterable[Any]) -> list[Any]:
+        return [
+            item._replace(start=moved[item.start], stop=moved[item.start] + item.stop - item.start)
+            for item in layer
+            if item.start in moved
+        ]
 
-def _excerpt(document: Document, span: Span) -> Document:
-    part = Document(document.covered_text(*span), document.id, document.language)
-    part.notices = document.notices
-    begin = document.tokens[span.start].begin
-    part.tokens = [
-        token._replace(
-            begin=token.begin - begin,
-            end=token.end - begin,
-            head=token.head
-            if token.head is None or token.head == ROOT
-            else token.head - span.start,
+    part = Document(_PARAGRAPH_BREAK.join(texts), document.id, document.language)
+    part.notices, part.tokens = document.notices, tokens
+    part.sentences, part.edus = carried(document.sentences), carried(document.edus)
+    kept = (index for index, node in enumerate(document.constituents) if node.start in moved)
+    renumbered = {old: new for new, old in enumerate(kept)}
+    part.constituents = [
+        node._replace(parent=renumbered.get(node.parent, ROOT))
+        for node in carried(document.constituents)
+    ]
+    part.relations = [
+        r._replace(
+            connective=tuple(moved[token] for token in r.connective),
+            arg1=tuple(moved[token] for token in r.arg1),
+            arg2=tuple(moved[token] for token in r.arg2),
         )
-        for token in document.tokens[span.start : span.stop]
+        for r in document.relations
+        if r.anchor in moved and len(set(map(unit_of.get, r.connective + r.arg1 + r.arg2))) == 1
     ]
     return part
-
-
-def _moved_tree(nodes: Sequence[tuple[int, Constituent]], start: int) -> list[Constituent]:
-    renumbered = {old: new for new, (old, _) in enumerate(nodes)}
-    return [
-        node._replace(
-            start=node.start - start,
-            stop=node.stop - start,
-            parent=renumbered.get(node.parent, ROOT),
-        )
-        for _, node in nodes
-    ]
