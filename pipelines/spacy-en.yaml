@@ -3,7 +3,6 @@ language: en
 reader: {use: text}
 stages:
   - {id: syntax, use: syntax-spacy-en}
-  - {id: chunks, use: chunker}
   - {id: boundary, use: boundary-classic-en}
   - {id: repair, use: repair-best}
   - {id: connective, use: connective-classic-en}

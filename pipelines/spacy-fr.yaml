@@ -3,7 +3,6 @@ language: fr
 reader: {use: text}
 stages:
   - {id: syntax, use: syntax-spacy-fr}
-  - {id: chunks, use: chunker}
   - {id: boundary, use: boundary-classic-fr}
   - {id: repair, use: repair-best}
 writers: [{use: json}]
