@@ -7,14 +7,14 @@ from pathlib import Path
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import DISCOURSE_LAYERS, LAYERS
+from discas.core.layers import LAYERS
 from discas.formats.sources import text_of
 
 _OPENING = re.compile(rb'\{\s*"%(TYPES|HEADER|FEATURE_STRUCTURES|VIEWS)"')
 
 
 class CasJsonReader(Reader[Parameters]):
-    provides = frozenset(LAYERS) - frozenset(DISCOURSE_LAYERS)
+    provides = frozenset(LAYERS)
     suffixes = (".cas.json",)
 
     @classmethod

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import DISCOURSE_LAYERS, LAYERS
+from discas.core.layers import LAYERS
 
 
 class InceptionParameters(Parameters):
@@ -23,7 +23,7 @@ class InceptionParameters(Parameters):
 
 class InceptionReader(Reader[InceptionParameters]):
     Parameters = InceptionParameters
-    provides = frozenset(LAYERS) - frozenset(DISCOURSE_LAYERS)
+    provides = frozenset(LAYERS)
     suffixes = (".zip",)
 
     @classmethod

@@ -8,7 +8,7 @@ from pydantic import Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import DISCOURSE_LAYERS, LAYERS
+from discas.core.layers import LAYERS
 from discas.formats.sources import bytes_of, whole
 
 
@@ -22,7 +22,7 @@ class XmiParameters(Parameters):
 
 class XmiReader(Reader[XmiParameters]):
     Parameters = XmiParameters
-    provides = frozenset(LAYERS) - frozenset(DISCOURSE_LAYERS)
+    provides = frozenset(LAYERS)
     suffixes = (".xmi",)
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:

@@ -61,7 +61,8 @@ def read_tokens(cas: Cas) -> list[Token]:
             (pos and pos.coarseValue) or "",
             (pos and pos.PosValue) or "",
             (morph and morph.value) or "",
-            *attachments.get(index, (None, "")),
+            attachments[index][0] if index in attachments else None,
+            attachments[index][1] if index in attachments else "",
             tuple(words.get(token.begin, ())),
         )
         for index, (token, lemma, pos, morph) in enumerate(zip(annotations, *tags, strict=True))

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import Final
+from typing import Final, cast
 
 from discas.core import cas_graph, type_system, uima
 from discas.core.document import Document
@@ -47,8 +47,8 @@ def _audit(content: bytes, system: TypeSystem, path: Path | str) -> None:
         root = element.getparent()
         if root is None or root.tag != _XMI + "XMI":
             continue
-        values = {str(child.tag): "" for child in element} | dict(element.items())
-        name, line = type_name(element.tag), element.sourceline
+        values = {child.tag: "" for child in element} | cast(dict[str, str], dict(element.items()))
+        name, line = type_name(element.tag), cast(int, element.sourceline)
         if name == "uima.cas.View":
             audit.expect(f"{values.get('sofa', '?')} {values.get('members', '')}", line)
         else:
