@@ -43,6 +43,18 @@ LEMMAS = {"is": "be", "said": "say"}
             "He/PRP/1/nsubj is/VBZ/-1/root in/IN/1/prep bed/NN/2/pobj",
             "bed:nsubj bed:cop bed:case root",
         ),
+        (
+            "Run/VB/-1/root in/IN/0/prep order/NN/1/pobj to/TO/4/aux win/VB/2/acl",
+            "root win:mark in:fixed win:mark Run:advcl",
+        ),
+        (
+            "Ask/VB/-1/root about/IN/0/prep what/WP/4/dobj it/PRP/4/nsubj costs/VBZ/1/pcomp",
+            "root what:case Ask:obl costs:nsubj what:acl:relcl",
+        ),
+        (
+            "it/PRP/1/nsubj is/VBZ/-1/root clear/JJ/1/acomp we/PRP/4/nsubj won/VBD/1/ccomp",
+            "clear:expl clear:cop root won:nsubj clear:csubj",
+        ),
         ("There/EX/1/expl is/VBZ/-1/root hope/NN/1/attr", "is:expl root is:nsubj"),
         (
             "Red/JJ/-1/root ,/,/0/punct green/JJ/0/conj and/CC/2/cc blue/JJ/2/conj",
@@ -80,9 +92,9 @@ def test_clearnlp_becomes_universal_dependencies(clearnlp, universal):
 @given(st.integers(), st.integers(1, 14))
 def test_any_tree_stays_a_tree(seed, size):
     random = Random(seed)
-    forms = "as well such of because be say".split()  # noqa: SIM905
+    forms = "as well such of in order be say it".split()  # noqa: SIM905
     labels = "prep pobj pcomp conj cc attr acomp ccomp nsubj punct expl dative fixed".split()  # noqa: SIM905
-    tags = ["VB", "IN", "NN", "TO", "-LRB-", "-RRB-"]
+    tags = ["VB", "IN", "NN", "TO", "WP", "-LRB-", "-RRB-"]
     for _ in range(40):
         order = random.sample(range(size), size)
         tokens = [None] * size

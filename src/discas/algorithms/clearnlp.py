@@ -31,7 +31,7 @@ _LABELS: Final = {
 }
 _PHRASES: Final = (
     "as well as, such as, out of, because of, according to, due to, rather than, instead of, "
-    "depending on, prior to, as of, as to, as if, so that"
+    "depending on, prior to, as of, as to, as if, so that, in order"
 )
 _FIXED: Final = [phrase.split() for phrase in _PHRASES.split(",")]
 _PREPOSITIONAL: Final = frozenset({"prep", "agent", "dative", "pcomp", "pobj"})
@@ -49,12 +49,15 @@ def to_universal(tokens: Sequence[Token]) -> list[Token]:
     tree.flatten_coordination()
     tree.join_fixed_phrases()
     for word in tree.bottom_up():
+        tree.raise_free_relative(word)
+    for word in tree.bottom_up():
         tree.lower_preposition(word)
     for word in tree.bottom_up():
         tree.lower_copula(word)
     for word in tree.bottom_up():
         tree.raise_first_clause(word)
         tree.raise_object(word)
+        tree.mark_extraposition(word)
     tree.rename()
     tree.attach_punctuation()
     return [
@@ -132,7 +135,18 @@ class _Tree:
                         self.attach(child, first)
                     self.attach(word, first, "fixed")
 
+    def raise_free_relative(self, word: int) -> None:
+        """In `about what it costs`, the preposition's object is `what`."""
+        clause = self.heads[word]
+        if self.labels[clause] == "pcomp" and self.heads[clause] == word - 1 and clause > word:
+            label = {"WP": "relcl", "WRB": "advcl:relcl"}.get(self.tokens[word].xpos)
+            if label:
+                self.promote(word, label, adopt=False)
+
     def lower_preposition(self, word: int) -> None:
+        if self.tokens[word].lemma == "in" and self.dependents(word, "fixed"):
+            for purpose in self.dependents(word, "acl", "relcl"):
+                self.labels[purpose] = "pcomp"
         objects = self.dependents(word, "pobj", "pcomp")
         if not objects and self.upos[word] == "ADP":
             objects = self.dependents(word, "prep")
@@ -178,6 +192,13 @@ class _Tree:
         if self.labels[word] == "ccomp" and subjects and word > head and self.is_infinitive(word):
             self.labels[word] = "xcomp"
             self.attach(subjects[0], head, "dobj")
+
+    def mark_extraposition(self, word: int) -> None:
+        """In `it is clear that...`, the clause is the subject."""
+        dummies = [s for s in self.dependents(word, "nsubj") if self.tokens[s].lemma == "it"]
+        clauses = [c for c in self.dependents(word, "ccomp", "xcomp") if c > word]
+        if dummies and clauses and word in self.clauses:
+            self.labels[dummies[0]], self.labels[clauses[0]] = "expl", "csubj"
 
     def rename(self) -> None:
         for word, (head, label) in enumerate(zip(self.heads, self.labels, strict=True)):
