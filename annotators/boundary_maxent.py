@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from discas.algorithms.brackets import LEFT, NOTHING, RIGHT, boundary_layer, classes_of
+from discas.algorithms.brackets import LEFT, NOTHING, RIGHT, boundary_layer, classes_of, with_edus
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.errors import InputError
 from discas.core.layers import BOUNDARY_LABELS
 from discas.features.boundary_paper import FAMILIES, PaperFeatures
 from discas.features.wordlists import WordListParameters, WordLists
@@ -20,20 +19,22 @@ from discas.learners.rows import Rows
 
 KIND: Final = "boundary-maxent"
 LEARNED: Final = -1
+# Even after resampling, most tokens are `nothing`.
+_WEIGHTS: Final = {"left": 2, "right": 2, "both": 2}
 
 
 class MaxEntParameters(WordListParameters):
     FAMILIES = FAMILIES
 
     classifier: Classifier = classifier_field(
-        "LogisticRegression", C=0.1, solver="newton-cg", tol=0.001, class_weight="balanced"
+        "LogisticRegression", C=0.1, solver="newton-cg", tol=0.001, class_weight=_WEIGHTS
     )
     window: int = Field(3, ge=0, le=10, description="How many tokens on each side training sees.")
     resampling: bool = Field(
-        False, description="Fix sentence edges and the insides of base chunks, and learn the rest."
+        True, description="Fix sentence edges and the insides of base chunks, and learn the rest."
     )
-    min_count: int = Field(2, ge=1, description="How often training must see a feature.")
-    max_features: int = Field(300_000, ge=1, description="How many features training keeps.")
+    min_count: int = Field(8, ge=1, description="How often training must see a feature.")
+    max_features: int = Field(200_000, ge=1, description="How many features training keeps.")
 
 
 def fixed_classes(document: Document) -> NDArray[np.int64]:
@@ -85,9 +86,7 @@ class MaxEntBoundaries(Annotator[MaxEntParameters], Trainable):
         settings = self.parameters
         self._families, self._window = settings.families, settings.window
         self._resampling, self._lists = settings.resampling, WordLists.of(settings)
-        documents = [document for document in training.documents if document.edus]
-        if not documents:
-            raise InputError("the corpus has no EDUs to learn from. Train on one that marks them.")
+        documents = with_edus(training.documents)
         parts, labels = [], []
         for done, document in enumerate(documents, 1):
             fixed, rows = self._examples(document)

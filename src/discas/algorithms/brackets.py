@@ -23,6 +23,13 @@ FLOOR: Final = 1e-6
 _DIGITS: Final = 5
 
 
+def with_edus(documents: Iterable[Document]) -> list[Document]:
+    """The documents that boundaries can be learned from."""
+    if marked := [document for document in documents if document.edus]:
+        return marked
+    raise InputError("the corpus has no EDUs to learn from. Train on one that marks them.")
+
+
 def classes_of(edus: Iterable[Edu], token_count: int) -> list[int]:
     classes = [NOTHING] * token_count
     for edu in edus:
