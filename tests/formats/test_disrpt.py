@@ -104,3 +104,15 @@ def test_an_edited_seg_mark_wins_over_the_brackets(tmp_path):
 def test_a_malformed_row_is_named(tmp_path, old, new, message):
     with pytest.raises(InputError, match="dev.rels" + message):
         read(corpus(tmp_path, rels=NESTING.replace(old, new)))
+
+
+def test_rows_of_an_unknown_document_get_a_notice(tmp_path, caplog):
+    read(corpus(tmp_path, rels=NESTING.replace("\na\t", "\nA\t")))
+    assert "rows of 1 document(s) that are not in fra.sdrt.toy_dev.conllu" in caplog.text
+
+
+def test_a_discontinuous_connective_comes_back_whole(tmp_path):
+    document = bridge()
+    document.relations = [document.relations[0]._replace(connective=(0, 8), arg1=(1, 7))]
+    write([document], tmp_path, "conllu", "rels")
+    assert read(tmp_path)[0].relations == document.relations

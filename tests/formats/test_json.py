@@ -98,3 +98,10 @@ def test_a_later_version_is_refused(tmp_path):
 def test_other_json_is_left_to_its_reader(tmp_path):
     write([bridge()], tmp_path, "json", "cas-json", "conll-json")
     assert [path.name for path in tmp_path.iterdir() if JsonReader.claims(path)] == ["note.json"]
+
+
+def test_offsets_that_an_edit_has_moved_get_a_notice(tmp_path):
+    fields = to_json(bridge())
+    fields["text"] = "So " + fields["text"]
+    [document] = read(saved(tmp_path / "note.json", json.dumps(fields)))
+    assert "begin or end with a space" in document.notices[0]

@@ -1,5 +1,6 @@
 """CoNLL-U and DISRPT .tok files with what stands beside them, and folders with a file a split."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -74,9 +75,23 @@ def scan_file(path: Path, options: ReadOptions) -> Iterator[Source]:
     sources = split_at_newdoc(path, options.encoding)
     if trees:
         sources = penn.with_trees(sources, trees, options.encoding)
-    for source in without_masked(sources, path):
+    seen: set[str] = set()
+
+    def noted(source: Excerpt) -> Excerpt:
+        seen.update(rows.keys() & {source.id})
+        return source
+
+    for source in without_masked(map(noted, sources), path):
         own_rows = (rows[source.id],) if source.id in rows else ()
         yield replace(source, companions=companions, beside=source.beside + own_rows)
+    if strays := sorted(rows.keys() - seen):
+        logging.getLogger("discas").warning(
+            "%s: left out the rows of %d document(s) that are not in %s, such as %r.",
+            rels,
+            len(strays),
+            path.name,
+            strays[0],
+        )
 
 
 def read_excerpt(source: Source, options: ReadOptions) -> Document:

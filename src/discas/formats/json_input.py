@@ -168,6 +168,11 @@ def _add_layers(document: Document, fields: _Document) -> None:
     sentences, nodes = fields.get("sentences", []), fields.get("constituents", [])
     edus, relations = fields.get("edus", []), fields.get("relations", [])
     document.tokens = _tokens(document.text, fields.get("tokens", []))
+    if any(token.form != token.form.strip() for token in document.tokens):
+        document.notices.append(
+            "some tokens begin or end with a space. Offsets must count the code points of the "
+            "text as it is now."
+        )
     if document.tokens or not (sentences or nodes or edus or relations):
         finder = TokenFinder(document.tokens)
     else:
