@@ -101,8 +101,8 @@ class Finder:
             elif path.is_dir():
                 yield from self._folder(path, PurePosixPath(), (path.resolve(),))
             elif plain_name(path) not in companions:
-                reader = self._claimant(path) or self.spec.reader
-                yield from self._scan(path, PurePosixPath(), reader, companions)
+                chosen = self._claimant(path) or self.spec.reader
+                yield from self._scan(path, PurePosixPath(), chosen, companions)
         if self._passed_over:
             log.warning(
                 "Passed over %d file(s) in no known format, such as %s. --from names a format.",
