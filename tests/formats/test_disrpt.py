@@ -60,7 +60,7 @@ def test_a_folder_with_other_documents_is_no_corpus(tmp_path):
 
 
 def test_masked_documents_are_left_out_with_a_notice(tmp_path, caplog):
-    documents = read(corpus(tmp_path, SEGMENTS + table("# newdoc id = m\n1 ___\n2 _")))
+    documents = read(corpus(tmp_path, SEGMENTS + table("# newdoc id = m\n1 ___\n2 ____\n3 _")))
     assert [document.id for document in documents] == ["a"]
     assert "left out 1 document(s) whose text is masked" in caplog.text
 
