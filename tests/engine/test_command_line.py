@@ -97,9 +97,9 @@ def test_an_empty_folder_is_not_passed_in_silence(corpus, discas):
 
 
 def test_raw_text_for_a_pipeline_that_needs_parses(discas):
-    status, _, error = discas("run", "paper-edu-en", EXAMPLES / "bridge.txt")
+    status, _, error = discas("run", "classic-en", EXAMPLES / "bridge.txt")
     assert status == 1 and "bridge.txt: the document has no tokens" in error
-    status, _, error = discas("run", "paper-edu-en", EXAMPLES / "bridge.txt", "--from", "text")
+    status, _, error = discas("run", "classic-en", EXAMPLES / "bridge.txt", "--from", "text")
     assert status == 2 and "requires Dependency" in error
 
 
