@@ -23,8 +23,7 @@ CORPORA = {
     "TED-MDB": "disrpt/eng.pdtb.tedm",
     "GUM in DISRPT": "disrpt/eng.pdtb.gum",
 }
-STAGE_ORDER = ["syntax", "chunks", "boundary", "repair"]
-STAGE_ORDER += ["connective", "arguments", "nonexplicit", "sense"]
+STAGE_ORDER = ["chunks", "boundary", "repair", "connective", "arguments", "nonexplicit", "sense"]
 
 
 def stage(id: str, use: str) -> ComponentSpec:

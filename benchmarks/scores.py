@@ -173,17 +173,11 @@ def gold_layers(runs: Runs) -> Iterator[str]:
 
 
 def syntax(runs: Runs) -> Iterator[str]:
-    yield "spaCy's tags and dependencies in the place of the corpus's own, with no retraining."
+    yield "The classic stages, not retrained, on spaCy's syntax in the place of the corpus's own."
     for language, corpus in CORPUS_OF.items():
-        spacy = stage("syntax", f"syntax-spacy-{language}")
-        spec = with_stages(load_pipeline(f"classic-{language}"), [spacy])
-        package = spacy.parameters.model_dump()["package"]
-        results = [
-            runs.score(f"with `{package}`{', raw text' * raw}", spec, corpus, raw)
-            for raw in (False, True)
-        ]
+        results = [bundled(runs, f"spacy-{language}", corpus, raw) for raw in (False, True)]
         metrics = EDU_METRICS[:2] + (("connective", "explicit", "parser") * (language == "en"))
-        yield swap_table(bundled(runs, spec.name, corpus), results, metrics)
+        yield swap_table(bundled(runs, f"classic-{language}", corpus), results, metrics)
 
 
 SECTIONS: dict[str, tuple[str, Callable[[Runs], Iterator[str]]]] = {
