@@ -164,7 +164,7 @@ def _audit(structures: list[dict[str, Any]], system: TypeSystem, path: Path | st
                 and value is not None
                 and not isinstance(value, _PRIMITIVES.get(feature.rangeType.name, ()))
             ):
-                raise InputError(f"{name}:{key} of {fs['%ID']} has the wrong type.", path)
+                raise InputError(f"{name}:{key} has the wrong type (%ID {fs['%ID']}).", path)
     audit.finish()
 
 
