@@ -46,7 +46,7 @@ def test_it_is_listed_and_keeps_the_contract(python):
 def test_it_swaps_in_and_its_type_reaches_the_xmi(python, tmp_path):
     discas(
         python,
-        *("run", "paper-edu-en", EXAMPLES / "bridge.conllu", "-o", tmp_path),
+        *("run", "classic-en", EXAMPLES / "bridge.conllu", "-o", tmp_path),
         *("--to", "json", "--to", "xmi"),
         *("--set", "repair.use=flat-edus", "--set", "repair.margin=1"),
     )
