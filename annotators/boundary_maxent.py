@@ -10,6 +10,7 @@ from pydantic import Field
 from discas.algorithms.brackets import LEFT, NOTHING, RIGHT, boundary_layer, classes_of, with_edus
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
+from discas.core.errors import ConfigurationError
 from discas.core.layers import BOUNDARY_LABELS
 from discas.features.boundary_paper import FAMILIES, PaperFeatures
 from discas.features.wordlists import WordListParameters, WordLists
@@ -60,8 +61,14 @@ class MaxEntBoundaries(Annotator[MaxEntParameters], Trainable):
         models, stored = load_models(self.parameters.model, KIND)
         self._model, settings = models["brackets"], stored.settings
         self._families, self._window = settings["families"], settings["window"]
-        # A model that never saw the fixed tokens cannot be asked about them.
-        self._resampling = settings["resampling"] or self.parameters.resampling
+        self._resampling = settings["resampling"]
+        for name in sorted(self.parameters.model_fields_set & {"window", "resampling"}):
+            if getattr(self.parameters, name) != settings[name]:
+                raise ConfigurationError(
+                    f"the model was trained with {name}={str(settings[name]).lower()}. "
+                    f"`{name}` takes effect in training: run `discas train` with it.",
+                    self.parameters.model,
+                )
         self._lists = WordLists.of(self.parameters, settings)
         self.parameters.check_trained_with(self._families, self._model.name)
 

@@ -27,7 +27,8 @@ GAP_TEMPLATES: Final = {
     """,
     "layout": """
         gap break+l1.word break+r1.shape break+l1.shape+r1.shape break+r1.word break+l1.pos+r1.pos
-        break+l2.word+l1.word break+l1.shape+last.size+last.verbs break+l1.shape+after.size+after.verbs
+        break+l2.word+l1.word break+l1.shape+last.size+last.verbs
+        break+l1.shape+after.size+after.verbs
         gap+before.size gap+after.size gap+left.shape+right.shape gap+quoted
     """,
     "markers": """
