@@ -91,7 +91,8 @@ class ClacArguments(Annotator[ClacArgumentParameters], Trainable):
 
     def fit(self, training: Training) -> None:
         self._families = self.parameters.families
-        parts, labels = [], []
+        parts = []
+        labels: list[str] = []
         for done, document in enumerate(training.documents, 1):
             gold = [
                 r

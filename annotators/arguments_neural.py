@@ -2,7 +2,7 @@
 
 from discas.algorithms.relations import replace_connectives, trimmed
 from discas.core.document import Document
-from discas.neural.arguments import ArgumentParameters, find_arguments, shifted
+from discas.neural.arguments import ArgumentParameters, find_arguments
 from discas.neural.stage import NeuralStage
 
 
@@ -17,7 +17,7 @@ class NeuralArguments(NeuralStage[ArgumentParameters]):
         for (passage, offset, own), vectors in self.blocks(document):
             wanted = [r for r in passage.relations if r.connective and r.anchor in own]
             relations = find_arguments(self.sessions["arguments"], passage, vectors, wanted)
-            found += [shifted(relation, offset) for relation in relations]
+            found += [relation.shifted(offset) for relation in relations]
         if self.parameters.trim_punctuation:
             found = list(trimmed(found, document.tokens))
         replace_connectives(document, found)

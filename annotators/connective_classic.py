@@ -31,12 +31,15 @@ class ClassicConnectiveParameters(LearnerParameters):
         None, description="LexConn XML, DiMLex XML or a plain list, in place of the mined lexicon."
     )
     threshold: float = Field(
-        0.45, ge=0, le=1, description="The least probability at which a connective is marked."
+        0.5, ge=0, le=1, description="The least probability at which a connective is marked."
     )
 
 
 class ClassicConnectives(Annotator[ClassicConnectiveParameters], Trainable):
-    """Scores every match of a lexicon. Of matches that overlap, the likeliest wins."""
+    """Scores every match of a lexicon. Of matches that overlap, the likeliest wins.
+
+    It reads EDUs where the document has them.
+    """
 
     Parameters = ClassicConnectiveParameters
     requires = frozenset({"Token", "Sentence", "Token:pos", "Dependency"})
@@ -83,7 +86,9 @@ class ClassicConnectives(Annotator[ClassicConnectiveParameters], Trainable):
         for done, document in enumerate(training.documents, 1):
             matches = self._lexicon.find(document)
             gold = {relation.connective for relation in document.relations}
-            parts.append(self._features.of(document, matches))
+            # Half go without their EDUs, so that the model also works on clauses alone.
+            seen = document if done % 2 else document.without_discourse()
+            parts.append(self._features.of(seen, matches))
             labels += ["discourse" if match.indices in gold else "other" for match in matches]
             training.progress("connective features", done, len(training.documents))
         self._model = Model.fit(

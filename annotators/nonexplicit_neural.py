@@ -7,7 +7,7 @@ from discas.algorithms.relations import confidence, trimmed
 from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.formats.senses import SENSELESS_TYPES
-from discas.neural.arguments import ArgumentParameters, find_arguments, shifted
+from discas.neural.arguments import ArgumentParameters, find_arguments
 from discas.neural.inputs import NONEXPLICIT_TYPES, nonexplicit_inputs, unit_starts
 from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
@@ -51,7 +51,7 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters]):
                         )
                     )
             found += [
-                shifted(relation, offset)
+                relation.shifted(offset)
                 for relation in find_arguments(
                     self.sessions["arguments"], passage, vectors, anchors
                 )

@@ -100,7 +100,7 @@ def test_a_list_as_windows_saves_it(tmp_path):
         ("a.txt", b"<liste/>", "a.txt:1: this looks like XML"),
         ("a.txt", b"so\nbut\tcontrast\n", "a.txt:2: the line has several columns"),
         ("a.txt", b"so\nbut,contrast\n", "a.txt:2: the line has several columns"),
-        ("a.txt", b"car\nd\xe8s que\n", "a.txt:2: the text is not utf-8"),
+        ("a.txt", b"car\nd\xe8s que\n", "a.txt:2: the text is not utf-8. Save it as UTF-8.$"),
     ],
 )
 def test_a_bad_lexicon_is_named_with_its_cause(tmp_path, name, content, message):

@@ -18,8 +18,7 @@ CLASSIC = [f"{stage}-classic-en" for stage in ("connective", "arguments", "nonex
 
 @pytest.mark.parametrize("name", CLAC + CLASSIC)
 def test_the_contract(name):
-    reads_edus = name in ("arguments-classic-en", "nonexplicit-classic-en")
-    check_annotator(name, optional=["EDU"] if reads_edus else [])
+    check_annotator(name, optional=["EDU"] if name in CLASSIC[:3] else [])
 
 
 def test_the_untrained_stages_contract(tmp_path):

@@ -70,16 +70,18 @@ class Lexicon:
             places = self._places(words, sentence)
             for part, spans in places.items():
                 for entry, rest in self._by_first_part.get(part, ()):
-                    for span in spans:
-                        if indices := _completed(span, (places.get(p, ()) for p in rest)):
-                            matches.append(Match(entry, indices))
+                    if all(map(places.__contains__, rest)):
+                        later = [places[other] for other in rest]
+                        completed = (_completed(span, later) for span in spans)
+                        matches += [Match(entry, indices) for indices in completed if indices]
         return sorted(matches, key=lambda match: match.indices)
 
     def _places(self, words: Sequence[str], sentence: Span) -> dict[str, list[Span]]:
         places = defaultdict(list)
-        for start in range(*sentence):
+        prefixes = self._prefixes
+        for start in [token for token in range(*sentence) if words[token] in prefixes]:
             phrase, stop = words[start], start + 1
-            while phrase in self._prefixes:
+            while phrase in prefixes:
                 if phrase in self._parts:
                     places[phrase].append(Span(start, stop))
                 if stop == sentence.stop:

@@ -140,3 +140,9 @@ class Relation(NamedTuple):
     def anchor(self) -> int:
         """The token at which the relation stands in the text."""
         return (self.connective or self.arg2 or self.arg1 or (0,))[0]
+
+    def shifted(self, offset: int) -> "Relation":
+        """The same relation, `offset` tokens later."""
+        parts = (self.connective, self.arg1, self.arg2)
+        connective, arg1, arg2 = (tuple(index + offset for index in part) for part in parts)
+        return self._replace(connective=connective, arg1=arg1, arg2=arg2)

@@ -1,7 +1,7 @@
 """Finding both arguments of relations among a document's segments: first Arg2, then Arg1."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, filterfalse
+from itertools import filterfalse
 from typing import Final, Self
 
 import numpy as np
@@ -51,14 +51,14 @@ class ArgumentFinder:
             keys = self._features.of_arg1(table, cues, runs, arg2)
             best, arg1_shares = self._arg1.choose(keys, runs.owner)
             shares[runs.owner[best]] *= arg1_shares
-            arg1 = {owner: span for owner, *span in zip(*runs.take(best), strict=True)}
-            for number, relation, first, last in zip(count(), batch, arg2.first, arg2.last):
+            arg1 = {owner: (first, last) for owner, first, last in _listed(runs.take(best))}
+            for relation, (number, first, last) in zip(batch, _listed(arg2), strict=True):
                 second = _tokens(table, first, last, relation.connective)
                 taken = relation.connective + second
                 yield relation._replace(
                     arg1=_tokens(table, *arg1.get(number, (0, -1)), taken),
                     arg2=second,
-                    argument_confidence=confidence(shares[number] * (number in arg1)),
+                    argument_confidence=confidence(shares[number] if number in arg1 else 0),
                 )
 
     @classmethod
@@ -112,6 +112,10 @@ def _solvable(runs: Runs, gold: Runs) -> Runs:
     return runs.take(np.isin(runs.owner, runs.owner[_is_gold(runs, gold)]))
 
 
+def _listed(runs: Runs) -> list[list[int]]:
+    return list(np.array(runs).T.tolist())
+
+
 def _hulls(table: Segments, arguments: Sequence[Sequence[int]]) -> Runs:
     firsts, lasts = (table.of_token[[tokens[edge] for tokens in arguments]] for edge in (0, -1))
     return Runs(np.arange(len(arguments)), firsts, lasts)
@@ -124,17 +128,20 @@ def _tokens(table: Segments, first: int, last: int, without: Sequence[int]) -> t
 
 def _with_words(table: Segments, relations: Sequence[Relation], runs: Runs) -> Runs:
     """Without the runs that hold nothing but the connective, unless a relation has no others."""
+    if not relations[0].connective:
+        return runs
     edges = np.array(table.edges)
-    parts = np.array([token_runs(r.connective)[0] if r.connective else (0, 0) for r in relations])
+    parts = np.array([token_runs(relation.connective)[0] for relation in relations])
     start, stop = parts[runs.owner].T
     empty = (edges[runs.first] >= start) & (edges[runs.last + 1] <= stop)
-    return runs.take(~empty | ~np.isin(runs.owner, runs.owner[~empty]))
+    others = np.bincount(runs.owner[~empty], minlength=len(relations))
+    return runs.take(~empty | (others[runs.owner] == 0))
 
 
 def _cues(document: Document, table: Segments, relations: Sequence[Relation]) -> Columns:
     """For each relation: the segment of its connective, and of the word that this modifies."""
     index, words = index_of(document), spellings(document)
-    anchors, modified, cues, kinds, places = [], [], [], [], []
+    anchors, modified, cues, kinds = [], [], [], []
     for relation in relations:
         if connective := relation.connective:
             # Arg2 follows the `if` of if … then, but the `or` of either … or.
@@ -150,15 +157,13 @@ def _cues(document: Document, table: Segments, relations: Sequence[Relation]) ->
         modified.append(token if word == ROOT else word)
         cues.append(cue)
         kinds.append(kind)
-        sentence_start = index.sentences[index.sentence_of[token]].start
-        places.append(
-            min(token - table.edges[table.of_token[token]], 2)
-            + 3 * (table.edges[table.of_token[token]] == sentence_start)
-        )
+    segments = table.of_token[anchors]
+    offsets = np.array(anchors) - np.array(table.edges)[segments]
+    opening = table.sentence[segments] != table.sentence[segments - 1]
     return {
-        "anchor": table.of_token[anchors],
+        "anchor": segments,
         "word": table.of_token[modified],
         "cue": name_keys(cues),
         "kind": name_keys(kinds),
-        "place": np.array(places),
+        "place": np.minimum(offsets, 2) + 3 * opening,
     }

@@ -145,7 +145,7 @@ class _View:
 
     def holds(self, segment: Numbers) -> Numbers:
         """0 for no segment, 1 for one outside the run, 2 for one inside, 3 for its root."""
-        return np.sum([segment >= 0, self._contains(segment), segment == self.root], axis=0)
+        return np.where(segment == self.root, 3, np.where(self._contains(segment), 2, segment >= 0))
 
     def link(self, segments: Numbers) -> Numbers:
         """The number of the first of these cases that applies to each segment."""

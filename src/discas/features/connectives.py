@@ -1,9 +1,11 @@
 """Features of a possible connective, from its neighbours and its place in the dependency tree.
 
 The connective depends on its `head`, and that on the `governor`. `rival` is the longest match that
-overlaps it, and `company` the head's other conjunctions.
+overlaps it, and `company` the head's other conjunctions. `offset` is its place in its flat segment,
+and `split` whether a segment edge parts the head from the governor.
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from typing import Final
 
@@ -11,7 +13,7 @@ from discas.algorithms.lexicon import Match
 from discas.core.document import Document
 from discas.core.layers import ROOT
 from discas.core.spans import runs
-from discas.features.clauses import MOST_DEPENDENTS, clause_shape, is_clause
+from discas.features.clauses import MOST_DEPENDENTS, clause_shape, is_clause, segment_starts
 from discas.features.index import Index, index_of
 from discas.features.templates import Templates, named_columns
 from discas.learners.rows import Rows
@@ -31,12 +33,13 @@ _TEMPLATES: Final = {
         deprel+company+clause entry+shape+governor_shape+clause entry+last_deprel+same_head
         deprel+clause+reach+size entry+reach+clause""",
     "position": "entry+start entry+start+head_deprel start+deprel+clause entry+opening+start",
+    "segments": "entry+offset+split deprel+offset+split",
 }
 CONNECTIVE_FAMILIES: Final = tuple(_TEMPLATES)
 _COLUMNS: Final = """entry rival length case tag deprel before after before_tag after_tag next_tags
     earlier_tags last_tags last_deprel same_head start opening place distance company head_word
     head_tag head_deprel clause shape size reach governor_word governor_tag governor_deprel
-    governor_shape""".split()  # noqa: SIM905
+    governor_shape offset split""".split()  # noqa: SIM905
 
 
 class ConnectiveFeatures:
@@ -47,11 +50,14 @@ class ConnectiveFeatures:
     def of(self, document: Document, matches: Sequence[Match]) -> Rows:
         index = index_of(document)
         longest = {t: m for m in sorted(matches, key=lambda m: len(m.indices)) for t in m.indices}
-        columns = named_columns(_COLUMNS, (_row(index, match, longest) for match in matches))
-        return Rows.from_keys(self._templates.keys(columns))
+        starts = sorted(segment_starts(document))
+        rows = (_row(index, match, longest, starts) for match in matches)
+        return Rows.from_keys(self._templates.keys(named_columns(_COLUMNS, rows)))
 
 
-def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ...]:
+def _row(
+    index: Index, match: Match, longest: dict[int, Match], starts: Sequence[int]
+) -> tuple[str, ...]:
     lower, tags, relations = index.lower, index.tags, index.relations
     first, last = match.indices[0], match.indices[-1]
     end = last if last - first < len(match.indices) else runs(match.indices)[0].stop - 1
@@ -100,4 +106,6 @@ def _row(index: Index, match: Match, longest: dict[int, Match]) -> tuple[str, ..
         tags[governor],
         relations[governor],
         clause_shape(index, governor),
+        str(min(first - starts[bisect(starts, first) - 1], 2)),
+        "root" if head == governor else str(bisect(starts, head) != bisect(starts, governor)),
     )

@@ -18,7 +18,8 @@ def read_lexicon(path: Path) -> list[list[str]]:
         entries = _xml_entries(path) if path.suffix.lower() == ".xml" else _listed_entries(path)
         found = [parts for entry in entries if (parts := _tidy(entry))]
     except InputError as error:
-        raise ConfigurationError(str(error)) from None
+        # --encoding is for the documents, and would not help here.
+        raise ConfigurationError(re.sub(r", or name its encoding.*", ".", str(error))) from None
     except OSError as error:
         raise ConfigurationError(f"cannot be read: {error.strerror}", path) from None
     if not found:

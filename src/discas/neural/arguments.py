@@ -84,11 +84,3 @@ def find_arguments(
         sure = confidence(probability)
         found.append(relation._replace(arg1=arg1, arg2=arg2, argument_confidence=sure))
     return found
-
-
-def shifted(relation: Relation, offset: int) -> Relation:
-    connective, arg1, arg2 = (
-        tuple(index + offset for index in part)
-        for part in (relation.connective, relation.arg1, relation.arg2)
-    )
-    return relation._replace(connective=connective, arg1=arg1, arg2=arg2)

@@ -103,7 +103,7 @@ def _input_spreads(encoder: AdaptedEncoder, passages: Sequence[Passage]) -> dict
 def train_head(
     name: str, start: HeadWeights | None, encoder: Encoder, epochs: int, training: Training
 ) -> HeadWeights:
-    """Train one head on the int8 encoder's vectors. Unlike a window, a document cuts no argument."""
+    """Train one head on the int8 encoder's vectors, over documents, which cut no argument."""
     if start and not epochs:
         return start
     documents = [document for document in training.documents if document.tokens]

@@ -1,0 +1,7 @@
+description: EDU boundary probabilities with the French encoder.
+use: discas.annotators.boundary_neural:NeuralBoundaries
+parameters:
+  model: ../models/fr/boundary
+  # ANNODIS has automatic sentence breaks, some of them inside an EDU.
+  sentences_end_edus: false
+resources: [{id: encoder, use: encoder-fr}]

@@ -1,0 +1,11 @@
+description: "French from raw text: nested EDUs."
+language: fr
+reader: {use: text}
+resources:
+  - {id: encoder, use: encoder-fr}
+stages:
+  - {id: tokens, use: tokenizer}
+  - {id: sentences, use: sentences-neural-fr}
+  - {id: boundary, use: boundary-neural-fr}
+  - {id: repair, use: repair-neural-fr}
+writers: [{use: json}]
