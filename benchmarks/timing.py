@@ -1,0 +1,44 @@
+"""Timing a function or a command: the median of some runs after a warm-up."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+DISCAS = Path(sys.executable).with_name("discas")
+# A child inherits its parent's peak memory, so a small process starts the command and reports.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def median_seconds(works: Mapping[str, Callable[[], object]], runs: int) -> dict[str, float]:
+    """The rivals take turns, so that a change in the machine's load falls on all of them."""
+    rounds = [{name: seconds(work) for name, work in works.items()} for _ in range(runs + 1)]
+    return {name: statistics.median(times[name] for times in rounds[1:]) for name in works}
+
+
+def discas_run(*arguments: object) -> float:
+    """Run `discas run` into a fresh folder, and return its peak memory in GB."""
+    with tempfile.TemporaryDirectory() as output:
+        command = [DISCAS, "run", *map(str, arguments), "-o", output]
+        result = subprocess.run(
+            [sys.executable, "-S", "-c", _LAUNCHER, *command], check=True, stdout=subprocess.PIPE
+        )
+    return int(result.stdout) * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
