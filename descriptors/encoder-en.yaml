@@ -3,4 +3,4 @@ use: discas.neural.encoder:Encoder
 parameters:
   model: ../models/en/encoder
   base: FacebookAI/roberta-base
-  epochs: 5
+  epochs: 7

@@ -42,6 +42,13 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def _has_bfloat16() -> bool:
+    """Whether the hardware multiplies in bfloat16, which is twice as fast. Emulating it is slow."""
+    if torch.cuda.is_available():
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
 class AdaptedEncoder(nn.Module):
     """The lower `layers` layers of a base encoder, with LoRA on those above `frozen_layers`."""
 
@@ -57,9 +64,8 @@ class AdaptedEncoder(nn.Module):
             # Attention without dropout has a much faster kernel on CPUs.
             attention_probs_dropout_prob=0.0,
         )
-        # Products are slower on weights that stay mapped from their file.
-        for weight in base.encoder.parameters():
-            weight.data = weight.data.clone()
+        self._bfloat16 = _has_bfloat16()
+        precision = torch.bfloat16 if self._bfloat16 else torch.float32
         for layer in base.encoder.layer[:frozen_layers]:
             layer.attention.output.dropout.p = layer.output.dropout.p = 0.0
         adapted = "|".join(str(layer) for layer in range(frozen_layers, layers))
@@ -67,6 +73,10 @@ class AdaptedEncoder(nn.Module):
         # With alpha equal to the rank, the change to a weight is exactly B @ A.
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
         self.model = inject_adapter_in_model(config, base)
+        for weight in self.model.encoder.parameters():
+            if weight.ndim == 2 and not weight.requires_grad:
+                # A copy: products are slower on weights that stay mapped from their file.
+                weight.data = weight.data.to(precision, copy=True)
         self.subwords = Subwords(folder / "tokenizer.json")
 
     def adapter(self) -> dict[str, Tensor]:
@@ -81,7 +91,9 @@ class AdaptedEncoder(nn.Module):
         vectors = []
         for window in self.subwords.windows(passage):
             ids, ends = (torch.as_tensor(a, device=device()) for a in (window.ids, window.ends))
-            vectors.append(self.model(ids[None]).last_hidden_state[0][ends].mean(dim=1))
+            with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16):
+                states = self.model(ids[None]).last_hidden_state[0]
+            vectors.append(states[ends].float().mean(dim=1))
         return torch.cat(vectors)
 
 

@@ -83,7 +83,7 @@ def _input_spreads(encoder: AdaptedEncoder, passages: Sequence[Passage]) -> dict
 
     def watch(name: str) -> Any:
         def record(module: nn.Module, given: tuple[Tensor, ...]) -> None:
-            peak = given[0][0].abs().amax(dim=0)
+            peak = given[0][0].abs().amax(dim=0).float()
             peaks[name] = torch.maximum(peak, peaks.get(name, peak))
 
         return record
