@@ -23,6 +23,7 @@ from discas.learners.rows import Rows
 KIND: Final = "boundary-classic"
 _YES: Final = "yes"
 _NO: Final = "no"
+_START_MODELS: Final = ("starts", "second")
 _LOGISTIC: Final[dict[str, Any]] = {
     "use": "LogisticRegression",
     "solver": "liblinear",
@@ -35,6 +36,10 @@ class ClassicParameters(WordListParameters):
     FAMILIES = tuple(GAP_TEMPLATES)
 
     classifier: Classifier = classifier_field(**_LOGISTIC, C=0.2)
+    second_classifier: Classifier | None = Field(
+        None, description="Another classifier of starts; the two probabilities are averaged."
+    )
+    second_min_count: int = Field(12, ge=1, description="`min_count` for `second_classifier`.")
     link_classifier: Classifier = Field(
         Classifier.model_validate({**_LOGISTIC, "C": 0.3}),
         description="The classifier that says whether a segment resumes an earlier one.",
@@ -64,7 +69,9 @@ class ClassicBoundaries(Annotator[ClassicParameters], Trainable):
         if not document.tokens:
             return
         tokens = TokenColumns(document, self._lists)
-        starting = np.append(1, self._chances("starts", self._gaps(tokens)))
+        gaps = self._gaps(tokens)
+        opinions = [self._chances(name, gaps) for name in _START_MODELS if name in self._models]
+        starting = np.append(1, np.mean(opinions, axis=0))
         stops, resumptions, rows = self._links(tokens, np.flatnonzero(starting >= 0.5))
         linked = self._chances("links", rows)
         opening, resuming = np.zeros((2, tokens.size))
@@ -104,8 +111,9 @@ class ClassicBoundaries(Annotator[ClassicParameters], Trainable):
             linked += [pair in gold for pair in zip(stops, resumptions, strict=True)]
             training.progress("boundary features", done, len(documents))
         tasks = {
-            "starts": (settings.classifier, gaps, starting),
-            "links": (settings.link_classifier, links, linked),
+            "starts": (settings.classifier, settings.min_count, gaps, starting),
+            "second": (settings.second_classifier, settings.second_min_count, gaps, starting),
+            "links": (settings.link_classifier, settings.min_count, links, linked),
         }
         self._models = {
             name: Model.fit(
@@ -113,11 +121,12 @@ class ClassicBoundaries(Annotator[ClassicParameters], Trainable):
                 Rows.joined(parts),
                 [_YES if answer else _NO for answer in answers],
                 seed=training.seed,
-                min_count=settings.min_count,
+                min_count=min_count,
                 max_features=settings.max_features,
                 half_precision=True,
             )
-            for name, (classifier, parts, answers) in tasks.items()
+            for name, (classifier, min_count, parts, answers) in tasks.items()
+            if classifier
         }
 
     def save(self, folder: Path) -> None:

@@ -5,3 +5,4 @@ parameters:
   markers: wordlists/markers-fr.txt
   speech_verbs: wordlists/speech-verbs-fr.txt
   classifier: {use: LogisticRegression, solver: liblinear, dual: true, tol: 0.1, C: 0.05}
+  second_classifier: {use: ExtraTreesClassifier, n_estimators: 60, max_features: 0.02}

@@ -4,3 +4,9 @@ parameters:
   model: ../models/boundary-maxent-fr
   markers: wordlists/markers-fr.txt
   speech_verbs: wordlists/speech-verbs-fr.txt
+  classifier:
+    use: LogisticRegression
+    C: 0.03
+    solver: newton-cg
+    tol: 0.001
+    class_weight: {left: 3, right: 3, both: 3}

@@ -3,5 +3,5 @@ language: fr
 reader: {use: conll-syntax}
 stages:
   - {id: boundary, use: boundary-classic-fr}
-  - {id: repair, use: repair-best, threshold: 0.4}
+  - {id: repair, use: repair-best, threshold: 0.45}
 writers: [{use: json}]

@@ -4,5 +4,5 @@ reader: {use: text}
 stages:
   - {id: syntax, use: syntax-spacy-fr}
   - {id: boundary, use: boundary-classic-fr}
-  - {id: repair, use: repair-best, threshold: 0.4}
+  - {id: repair, use: repair-best, threshold: 0.45}
 writers: [{use: json}]

@@ -56,7 +56,8 @@ def test_models_keep_to_their_budgets(pipelines, megabytes):
 
 
 def test_every_model_has_a_card_with_its_licence():
-    folders = {path.parent for path in ROOT.glob("models/*/manifest.json")}
+    models = ROOT / "models"
+    folders = {models / p.relative_to(models).parts[0] for p in models.rglob("manifest.json")}
     assert folders
     for folder in folders:
         assert "licen" in (folder / "README.md").read_text(encoding="utf-8").lower(), folder

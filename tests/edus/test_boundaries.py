@@ -5,7 +5,7 @@ import pytest
 from support import bridge, tokenised
 
 import discas
-from discas.annotators.boundary_classic import ClassicBoundaries
+from discas.annotators.boundary_classic import ClassicBoundaries, ClassicParameters
 from discas.annotators.boundary_maxent import LEARNED, MaxEntBoundaries, fixed_classes
 from discas.annotators.chunker import Chunker
 from discas.annotators.repair import BestRepair
@@ -127,3 +127,17 @@ def test_the_bundled_english_models_find_the_embedded_relative_clause(pipeline):
         "which is old,",
         "when trucks pass.",
     ]
+
+
+def test_a_second_classifier_is_averaged_with_the_first(tmp_path):
+    def starts(**parameters):
+        trained(ClassicBoundaries, [bridge()] * 3, **parameters).save(tmp_path)
+        annotator, document = ClassicBoundaries(ClassicParameters(model=tmp_path)), bridge()
+        annotator.load()
+        annotator.process(document)
+        return np.array([boundary.start for boundary in document.boundaries])
+
+    tree = "DecisionTreeClassifier"
+    both = starts(second_classifier=tree, second_min_count=2)
+    assert both == pytest.approx((starts() + starts(classifier=tree)) / 2, abs=1e-4)
+    assert both != pytest.approx(starts(), abs=1e-4)

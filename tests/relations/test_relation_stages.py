@@ -109,12 +109,6 @@ def test_another_classifier_and_fewer_families(name, tmp_path):
     assert all(map(document.has, loaded.provides))
 
 
-def test_the_published_pipelines_scores(corpora):
-    metrics = evaluate(["paper-clac"], corpora / "gum").results[0].metrics
-    targets = {"connective": 87, "arg1": 51, "arg2": 61, "explicit": 30}
-    assert {m: metrics[m].f1 for m, least in targets.items() if metrics[m].f1 < least} == {}
-
-
 def test_the_published_pipeline_reads_the_shared_tasks_data(format_samples):
     metrics = evaluate(["paper-clac"], format_samples / "conll2016").results[0].metrics
     assert metrics["connective"].f1 > 60

@@ -110,7 +110,8 @@ class Decisions(NamedTuple):
 
     def log_scores(self, threshold: float) -> Floats:
         """Each token's log probability of each class, tilted by the threshold."""
-        return np.log(self.table.clip(FLOOR)) + bonus(threshold) * np.array([0, 1, 1, 2])
+        scores: Floats = np.log(self.table.clip(FLOOR)) + bonus(threshold) * np.array([0, 1, 1, 2])
+        return scores
 
     def edus(self, classes: Sequence[int]) -> list[Edu]:
         """The EDUs of a well-formed bracketing.

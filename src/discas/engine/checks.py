@@ -20,6 +20,8 @@ _IN_WORDS: Final = {
     "Constituent": "constituency trees",
     "EDU": "EDUs",
 }
+# How the Penn reader's notices end.
+_DROPPED_TREE: Final = (" has no tree.", " is left without a tree.")
 _KEEP_NAMES: Final = {
     "EDU": "edus",
     "Connective": "connectives",
@@ -77,7 +79,7 @@ def check_document(document: Document, stages: Iterable[Stage]) -> None:
             if not document.has(layer):
                 missing.setdefault(layer, stage.id)
         provided |= stage.annotator.provides
-    if document.tokens and any("tree" in notice for notice in document.notices):
+    if document.tokens and any(notice.endswith(_DROPPED_TREE) for notice in document.notices):
         # The reader had trees, and has said why it dropped them.
         missing.pop("Constituent", None)
     if not missing:

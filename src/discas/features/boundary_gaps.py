@@ -91,7 +91,7 @@ def gap_columns(tokens: TokenColumns) -> Columns:
     )
     columns["gap"] = joint_keys("gap", *marks_beside, columns["break"] > 0)
     quotes = np.isin(tokens.values["word"][:-1], _QUOTES)
-    quotes_before = np.cumsum(quotes) - quotes
+    quotes_before: Places = np.cumsum(quotes) - quotes
     columns["quoted"] = (quotes_before - quotes_before[tokens.sentence_starts]) % 2
 
     left, right = tokens.previous(~tokens.punctuation), tokens.following(~tokens.punctuation)

@@ -148,11 +148,10 @@ class Encoder(Resource[EncoderParameters], Trainable):
                 f"a new adapter cannot be trained: {cause or '`epochs` is 0'}. Train a pipeline "
                 "with only the stages that the corpus has gold for, for at least one epoch."
             )
-        start = {
-            head: weights
-            for stage in (self.stages if previous else ())
-            for head, weights in stage.stored_heads(previous.fingerprint()).items()
-        }
+        start: dict[str, HeadWeights] = {}
+        if previous:
+            for stage in self.stages:
+                start |= stage.stored_heads(previous.fingerprint())
         shape = self._shape(files)
         rate = self.parameters.learning_rate * (_WARM_RATE if previous else 1)
         arrays, self.joint_heads = learning.train_together(

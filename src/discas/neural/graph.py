@@ -25,13 +25,14 @@ class MergedWeights:
     def __init__(self, folder: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
         self.config = read_config(folder)
         self.adapter = adapter
-        self._file: Any = safe_open(folder / WEIGHTS, "numpy")
+        file: Any = safe_open(folder / WEIGHTS, "numpy")
+        self._file = file
         self._stored_as = {
             stored.removeprefix("roberta.")
             .removeprefix("bert.")
             .replace("LayerNorm.gamma", "LayerNorm.weight")
             .replace("LayerNorm.beta", "LayerNorm.bias"): stored
-            for stored in self._file.keys()  # noqa: SIM118
+            for stored in file.keys()  # noqa: SIM118
         }
 
     def __getitem__(self, name: str) -> Floats:
@@ -114,7 +115,7 @@ def encoder_graph(weights: MergedWeights, layers: int) -> bytes:
     states = builder.add_and_normalise("words", builder.op("Gather", table, "places"), "embeddings")
     for layer in range(layers):
         states = builder.layer(states, f"encoder.layer.{layer}")
-    shape = [1, "length", config["hidden_size"]]
+    shape: list[int | str] = [1, "length", config["hidden_size"]]
     graph = helper.make_graph(
         builder.nodes,
         "encoder",

@@ -28,7 +28,9 @@ _NEAR_TOKENS: Final = 12
 def _codes(*columns: ArrayLike) -> Indices:
     """Small categories as rows of one embedding table, along a new last axis."""
     stacked = np.stack(np.broadcast_arrays(*columns), axis=-1).astype(np.int64)
-    return stacked.clip(0, CODES_PER_COLUMN - 1) + CODES_PER_COLUMN * np.arange(len(columns))
+    firsts = CODES_PER_COLUMN * np.arange(len(columns))
+    rows: Indices = stacked.clip(0, CODES_PER_COLUMN - 1) + firsts
+    return rows
 
 
 def _bucket(lengths: ArrayLike) -> Indices:

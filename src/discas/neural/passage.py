@@ -109,7 +109,8 @@ class Passage:
         def starts(flags: Flags) -> Flags:
             # A start on a token that is left out passes to the next one.
             counts = np.cumsum(flags[first : last + 1])[np.asarray(kept) - first]
-            return np.diff(counts, prepend=0) > 0
+            moved: Flags = np.diff(counts, prepend=0) > 0
+            return moved
 
         edus = [
             edu._replace(start=bisect_left(kept, edu.start), stop=bisect_left(kept, edu.stop))

@@ -44,7 +44,7 @@ def data(documents: Sequence[Document]) -> dict[str, Any]:
 def was_trained_on(model: Path, documents: Sequence[Document]) -> bool:
     recorded = read_manifest(model).get("provenance", {}).get("data", {})
     same_size = recorded.get("tokens") == sum(len(document.tokens) for document in documents)
-    return same_size and recorded.get("sha256") == data(documents)["sha256"]
+    return bool(same_size and recorded.get("sha256") == data(documents)["sha256"])
 
 
 def versions(neural: bool) -> dict[str, str]:
