@@ -20,15 +20,13 @@ from discas.learners.rows import Rows
 
 KIND: Final = "boundary-maxent"
 LEARNED: Final = -1
-# Even after resampling, most tokens are `nothing`.
-_WEIGHTS: Final = {"left": 2, "right": 2, "both": 2}
 
 
 class MaxEntParameters(WordListParameters):
     FAMILIES = FAMILIES
 
     classifier: Classifier = classifier_field(
-        "LogisticRegression", C=0.1, solver="newton-cg", tol=0.001, class_weight=_WEIGHTS
+        "LogisticRegression", C=0.1, solver="newton-cg", tol=0.001
     )
     window: int = Field(3, ge=0, le=10, description="How many tokens on each side training sees.")
     resampling: bool = Field(

@@ -118,9 +118,9 @@ def _projections(index: Index, cores: dict[int, Chunk]) -> Iterator[Chunk]:
             start += 1
         while index.upos[stop - 1] == "PUNCT":
             stop -= 1
-        verbs = [child for child in children if index.relations[child] in ("aux", "cop")]
-        if verbs or index.upos[head] == "VERB":
-            yield Chunk(min(head, *verbs, cores[head].start), stop, "VP", "projection")
+        auxiliary = any(index.relations[child] in ("aux", "cop") for child in children)
+        if auxiliary or index.upos[head] == "VERB":
+            yield Chunk(start, stop, "VP", "projection")
         elif cores[head].label == "NP":
             cases = [c for c in children if c < head and index.relations[c] == "case"]
             if cases:

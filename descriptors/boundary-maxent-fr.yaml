@@ -6,7 +6,8 @@ parameters:
   speech_verbs: wordlists/speech-verbs-fr.txt
   classifier:
     use: LogisticRegression
-    C: 0.03
+    C: 0.05
     solver: newton-cg
     tol: 0.001
-    class_weight: {left: 3, right: 3, both: 3}
+    # On a small corpus, the classifier otherwise finds too few boundaries.
+    class_weight: {left: 2, right: 2, both: 2}

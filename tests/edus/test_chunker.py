@@ -24,10 +24,11 @@ def chunks(document, kind):
 
 def test_english_chunks_leave_the_relative_clause_out_of_the_base_noun_phrase():
     assert chunks(bridge(), "base")[:2] == ["NP The bridge", "NP which"]
-    assert chunks(bridge(), "projection")[:3] == [
+    assert chunks(bridge(), "projection")[:4] == [
+        "VP The bridge, which is old, shakes when trucks pass",
         "NP The bridge, which is old",
+        "VP which is old",
         "NP which",
-        "VP is old",
     ]
 
 

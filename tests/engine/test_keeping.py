@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import toy_stages
 from support import bridge, tokenised
@@ -6,6 +8,7 @@ from discas import ConfigurationError, Document, Edu, InputError, Relation, Span
 from discas.core import limits
 from discas.engine.pipeline import Pipeline
 from discas.engine.specs import ComponentSpec, PipelineSpec
+from discas.formats.penn import add_trees, parse_trees
 
 RELATIONS = "Connectives Arguments Senses"
 GOLD = bridge().relations[0]
@@ -131,7 +134,10 @@ def test_missing_trees_are_an_error_unless_the_reader_dropped_them():
     document.constituents = ()
     with pytest.raises(InputError, match=r"X\.ptb"):
         process(document, "NeedsTrees")
-    document.notices.append("the tree does not fit its sentence")
+    document.notices.append("the EDU 'a tree in the street' crosses the end of another.")
+    with pytest.raises(InputError, match=r"X\.ptb"):
+        process(document, "NeedsTrees")
+    add_trees(document, parse_trees("(S (NN other))", Path("a.ptb")), Path("a.ptb"))
     assert process(document, "NeedsTrees Segments").edus == (Edu(0, 12, 0.5),)
 
 

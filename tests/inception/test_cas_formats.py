@@ -108,6 +108,9 @@ def content(cas, only=""):
         if id(value) not in numbers:
             numbers[id(value)] = len(numbers)
             features = {f.name: plain(getattr(value, f.name)) for f in value.type.all_features}
+            # cassis leaves the Base64 of an empty byte array undecoded.
+            if value.type.name == "uima.cas.ByteArray" and value.elements == "":
+                features["elements"] = []
             described.append(
                 (value.type.name, {k: v for k, v in features.items() if v is not None})
             )

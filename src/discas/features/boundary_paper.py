@@ -108,12 +108,13 @@ class PaperFeatures:
     def _dependency_path(self) -> Iterator[_Column]:
         # ROOT is -1, so it finds the item that is appended.
         heads = np.array([*self._index.heads, ROOT])
-        deprels = name_keys([*self._index.deprels, ""])
-        path, nodes = deprels[:-1], self._tokens
+        leftward = heads < np.arange(len(heads))
+        arcs = joint_keys("arc", name_keys([*self._index.deprels, ""]), leftward)
+        path, nodes = arcs[:-1], self._tokens
         yield path
         for _ in range(2):
             nodes = heads[nodes]
-            path = joint_keys("path", path, deprels[nodes])
+            path = joint_keys("path", path, arcs[nodes])
             yield path
 
     def _inbound_dependencies(self) -> Iterator[_Column]:
