@@ -15,7 +15,7 @@ _LOWER_CASE_UNPUNCTUATED: Final = 0.03
 _OTHER_PARAGRAPHS: Final = 0.1
 
 
-def vary(passage: Passage, random: Random) -> Passage:
+def vary(passage: Passage, random: Random, word_dropout: float) -> Passage:
     if random.random() < _OTHER_PARAGRAPHS:
         passage = _other_paragraphs(passage, random)
     draw = random.random()
@@ -23,6 +23,12 @@ def vary(passage: Passage, random: Random) -> Passage:
         passage = replace(passage, words=[word.lower() for word in passage.words])
     if draw < _LOWER_CASE_UNPUNCTUATED:
         passage = _unpunctuated(passage)
+    if word_dropout:
+        words = [
+            " _" if word[0] == " " and random.random() < word_dropout else word
+            for word in passage.words
+        ]
+        passage = replace(passage, words=words)
     return passage
 
 

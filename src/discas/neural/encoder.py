@@ -42,6 +42,9 @@ class EncoderParameters(ModelParameters):
     rank: int = Field(32, ge=1, description="Training: the rank of the LoRA adapter.")
     epochs: int = Field(4, ge=0, description="Training: passes; 0 keeps the adapter as it is.")
     learning_rate: float = Field(7e-4, gt=0, description="Training: the adapter's peak rate.")
+    word_dropout: float = Field(
+        0, ge=0, lt=1, description="Training: the share of words hidden, against overfitting."
+    )
     warm_start: bool = Field(
         True, description="Training: go on from `model` if it has the same base and shape."
     )
@@ -161,7 +164,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
             start,
             {head for stage in self.stages for head in stage.heads},
             passages,
-            learning.Schedule(self.parameters.epochs, rate),
+            learning.Schedule(self.parameters.epochs, rate, self.parameters.word_dropout),
             training,
         )
         self.runtime = Int8Encoder(self._prepare(Adapter(base, shape, arrays)))

@@ -130,6 +130,7 @@ class Descent:
 class Schedule:
     epochs: int
     learning_rate: float
+    word_dropout: float
 
 
 def _plan(
@@ -177,7 +178,7 @@ def finetune(
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
         for source, tokens in steps[number]:
-            passage = vary(passages[source].select(tokens), random)
+            passage = vary(passages[source].select(tokens), random, schedule.word_dropout)
             vectors = encoder(passage)
             losses = [
                 _TASK_WEIGHTS[name] * example_loss(head, vectors, example)
