@@ -67,5 +67,6 @@ def tiny_pipeline(tiny_settings, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DISCAS_CACHE", str(folder / "cache"))
-        overrides = [*tiny_settings, "encoder.epochs=30"]
+        slow_learners = ("encoder", "sentences", "boundary", "connective")
+        overrides = [*tiny_settings, *(f"{id}.epochs=30" for id in slow_learners)]
         return train("en", EXAMPLES / "corpus", folder / "model", overrides=overrides)
