@@ -1,5 +1,6 @@
 """Varying training passages, so that the model copes with text as people have it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Final
@@ -7,6 +8,7 @@ from typing import Final
 import numpy as np
 
 from discas.algorithms.arguments import is_punctuation
+from discas.core.layers import Edu
 from discas.neural.inputs import edu_edges
 from discas.neural.passage import Passage
 
@@ -30,6 +32,51 @@ def vary(passage: Passage, random: Random, word_dropout: float) -> Passage:
         ]
         passage = replace(passage, words=words)
     return passage
+
+
+def asides(passage: Passage) -> list[Edu]:
+    """The embedded EDUs that stand between commas, and hold no other."""
+    edges = edu_edges(passage)
+    return [
+        edu
+        for edu in passage.edus
+        if any(outer.start < edu.start and edu.stop < outer.stop for outer in passage.edus)
+        and passage.words[edu.start - 1] == passage.words[edu.stop - 1] == ","
+        and not edges[edu.start + 1 : edu.stop].any()
+    ]
+
+
+def with_stacked_asides(
+    passage: Passage, random: Random, stock: Sequence[Sequence[str]], share: float
+) -> Passage:
+    """With words from `stock` as a second aside after a share of the passage's own.
+
+    Two interruptions in a row are too rare in a small corpus to be learnt from it as it is.
+    """
+    if not (share and stock) or passage.relations:
+        return passage
+    for at in sorted((edu.stop for edu in asides(passage)), reverse=True):
+        if random.random() < share:
+            passage = _with_edu(passage, at, random.choice(stock))
+    return passage
+
+
+def _with_edu(passage: Passage, at: int, words: Sequence[str]) -> Passage:
+    size, tags = len(words), passage.syntax_tags
+    moved = [
+        edu._replace(
+            start=edu.start + size * (edu.start >= at), stop=edu.stop + size * (edu.stop > at)
+        )
+        for edu in passage.edus
+    ]
+    return replace(
+        passage,
+        words=[*passage.words[:at], *words, *passage.words[at:]],
+        paragraph_starts=np.insert(passage.paragraph_starts, at, [False] * size),
+        sentence_starts=np.insert(passage.sentence_starts, at, [False] * size),
+        edus=sorted([*moved, Edu(at, at + size)], key=lambda edu: (edu.start, -edu.stop)),
+        syntax_tags=[*tags[:at], *[""] * size, *tags[at:]] if tags else (),
+    )
 
 
 def _other_paragraphs(passage: Passage, random: Random) -> Passage:

@@ -45,6 +45,9 @@ class EncoderParameters(ModelParameters):
     word_dropout: float = Field(
         0, ge=0, lt=1, description="Training: the share of words hidden, against overfitting."
     )
+    stacked_asides: float = Field(
+        0, ge=0, le=1, description="Training: the share of asides that get a second one after them."
+    )
     warm_start: bool = Field(
         True, description="Training: go on from `model` if it has the same base and shape."
     )
@@ -156,7 +159,13 @@ class Encoder(Resource[EncoderParameters], Trainable):
             for stage in self.stages:
                 start |= stage.stored_heads(previous.fingerprint())
         shape = self._shape(files)
-        rate = self.parameters.learning_rate * (_WARM_RATE if previous else 1)
+        parameters = self.parameters
+        schedule = learning.Schedule(
+            parameters.epochs,
+            parameters.learning_rate * (_WARM_RATE if previous else 1),
+            parameters.word_dropout,
+            parameters.stacked_asides,
+        )
         arrays, self.joint_heads = learning.train_together(
             files,
             shape,
@@ -164,7 +173,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
             start,
             {head for stage in self.stages for head in stage.heads},
             passages,
-            learning.Schedule(self.parameters.epochs, rate, self.parameters.word_dropout),
+            schedule,
             training,
         )
         self.runtime = Int8Encoder(self._prepare(Adapter(base, shape, arrays)))

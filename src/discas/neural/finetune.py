@@ -14,7 +14,7 @@ from transformers import AutoModel, logging
 
 from discas.core.annotator import Training
 from discas.core.files import atomic_file
-from discas.neural.augment import vary
+from discas.neural.augment import asides, vary, with_stacked_asides
 from discas.neural.examples import EXAMPLES, Example
 from discas.neural.heads import Head
 from discas.neural.passage import Passage
@@ -131,6 +131,7 @@ class Schedule:
     epochs: int
     learning_rate: float
     word_dropout: float
+    stacked_asides: float
 
 
 def _plan(
@@ -173,12 +174,19 @@ def finetune(
     trained = adapter | dict(all_heads.named_parameters())
     checkpoint = training.checkpoints / "finetune.pt" if training.checkpoints else None
     first = _resume(checkpoint, trained, descent) if checkpoint and checkpoint.exists() else 0
+    stock = [
+        passage.words[edu.start : edu.stop]
+        for passage in (passages if schedule.stacked_asides else ())
+        for edu in asides(passage)
+    ]
     saved_at = time.monotonic()
     for number in range(first, len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
         for source, tokens in steps[number]:
-            passage = vary(passages[source].select(tokens), random, schedule.word_dropout)
+            passage = passages[source].select(tokens)
+            passage = with_stacked_asides(passage, random, stock, schedule.stacked_asides)
+            passage = vary(passage, random, schedule.word_dropout)
             vectors = encoder(passage)
             losses = [
                 _TASK_WEIGHTS[name] * example_loss(head, vectors, example)

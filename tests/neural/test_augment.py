@@ -1,0 +1,21 @@
+from random import Random
+
+import numpy as np
+
+from discas.core.layers import Edu
+from discas.neural.augment import with_stacked_asides
+from discas.neural.passage import Passage, flags_at
+
+
+def test_a_second_aside_nests_beside_the_first():
+    words = [" Jo", ",", " alone", ",", " left", ".", " Rain", " fell"]
+    edus = [Edu(0, 6), Edu(2, 4), Edu(6, 8)]
+    passage = Passage(words, flags_at([0], 8), flags_at([0, 6], 8), edus, [])
+    varied = with_stacked_asides(passage, Random(0), [[" now", " tired", ","]], 1)
+    assert ["".join(varied.words[edu.start : edu.stop]) for edu in varied.edus] == [
+        " Jo, alone, now tired, left.",
+        " alone,",
+        " now tired,",
+        " Rain fell",
+    ]
+    assert np.flatnonzero(varied.sentence_starts).tolist() == [0, 9]
