@@ -3,6 +3,6 @@ use: discas.annotators.repair_neural:NeuralRepair
 parameters:
   model: ../models/fr/repair
   # The boundary head is too sure that a gap is none.
-  threshold: 0.3
+  threshold: 0.2
   link_bias: 1.0
 resources: [{id: encoder, use: encoder-fr}]
