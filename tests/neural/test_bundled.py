@@ -156,7 +156,8 @@ def test_later_stages_build_on_kept_layers(keep):
 @pytest.mark.parametrize("stage", ["boundary", "connective", "arguments", "nonexplicit", "sense"])
 def test_stages_swap_with_their_classic_counterparts(stage):
     for pipeline, family in (("en", "classic"), ("classic-en", "neural")):
-        parser = discas.load(pipeline, overrides=f"{stage}.use={stage}-{family}-en")
+        swap = f"{stage}.use={stage}-{family}-en"
+        parser = discas.load(pipeline, overrides=swap, reader="conll-syntax")
         document = parser.document(EXAMPLES / "bridge.conllu")
         [because] = [r for r in document.relations if words(document, r.connective) == "because"]
         assert because.senses == ("Contingency.Cause.Reason",)

@@ -75,5 +75,20 @@ def load_component(name: str, kind: Kind, *overrides: Setting) -> ComponentSpec:
     return recipe_for(name, kind, Origin()).extended(overrides).configure(name)
 
 
+def create_alone(name: str) -> Any:
+    """An annotator outside any pipeline, with the resources of its descriptor loaded."""
+    recipe = recipe_for(name, "annotator", Origin())
+    annotator = recipe.configure(name).create()
+    resources = {}
+    for id, entry in {entry.text("id"): entry for entry in reversed(recipe.resources)}.items():
+        shared = recipe_for(entry.text("use"), "resource", entry.origins["use"])
+        shared = shared.extended(settings_of(entry, skip=("id", "use")))
+        resources[id] = shared.configure(id).create()
+        resources[id].load()
+    if resources:
+        annotator.resources = resources
+    return annotator
+
+
 def bundled_readers() -> tuple[ComponentSpec, ...]:
     return tuple(load_component(name, "reader") for name in registry.bundled_descriptors("reader"))

@@ -39,7 +39,7 @@ class NeuralStage(Annotator[Settings], Trainable):
 
     @property
     def resources(self) -> Mapping[str, Resource[Any]]:
-        return {"encoder": self.encoder}
+        return {"encoder": self.encoder} if hasattr(self, "encoder") else {}
 
     @resources.setter
     def resources(self, resources: Mapping[str, Resource[Any]]) -> None:

@@ -15,7 +15,7 @@ from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.layers import LAYERS
 from discas.engine import keeping
-from discas.engine.components import load_component
+from discas.engine.components import create_alone
 from discas.testing import samples
 from discas.testing.snapshots import differing, snapshot
 from discas.testing.trial import FailedRun, Trial, run, through_xmi
@@ -37,7 +37,7 @@ def check_annotator(
     reads where they are there, but does not require. `train=False` leaves out `fit` and `save`.
     """
     if isinstance(annotator, str):
-        annotator = load_component(annotator, "annotator").create()
+        annotator = create_alone(annotator)
     given = samples.annotated() if documents is None else list(documents)
     if not given:
         raise ValueError("check_annotator needs at least one document")
