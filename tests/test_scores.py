@@ -15,6 +15,13 @@ FLOORS = [
         GUM,
         {"segment": 95, "nested_edu": 85, "connective": 90, "explicit": 45, "parser": 33},
     ),
+    # Half a point or more under the measured figures, since int8 results vary with the CPU.
+    ("fr", ANNODIS, {"segment": 89.8, "nested_edu": 74}),
+    (
+        "en",
+        GUM,
+        {"segment": 95.2, "nested_edu": 86.5, "connective": 89.7, "explicit": 54, "parser": 45.5},
+    ),
 ]
 
 
