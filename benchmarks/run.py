@@ -25,7 +25,8 @@ from discas.evaluation.metrics import score, total
 Row = tuple[str, str, str, bool]
 """What was measured, the result, the target, and whether it is met."""
 
-CLASSIC_COPIES = 10
+# How often a run reads GUM dev, so that it lasts long enough to time.
+EN_COPIES, CLASSIC_COPIES = 5, 10
 MODEL_LIBRARIES = {
     "cassis",
     "numpy",
@@ -54,14 +55,17 @@ class Bench:
     def speeds(self) -> dict[str, float]:
         """Words a second."""
         conllu = workloads.write_conllu(self.documents, self.scratch / "conllu", CLASSIC_COPIES)
+        for copy in range(EN_COPIES):
+            workloads.write_texts(self.documents, self.scratch / "repeated" / str(copy))
+        copies = {"en": EN_COPIES, "classic 1": CLASSIC_COPIES, "classic 2": CLASSIC_COPIES}
         works = baselines.encoder_passes(self.documents) | {
-            "en": partial(discas_run, "en", self.texts),
+            "en": partial(discas_run, "en", self.scratch / "repeated"),
             "classic 1": partial(discas_run, "classic-en", conllu),
             "classic 2": partial(discas_run, "classic-en", conllu, "--workers", 2),
         }
         words = workloads.word_count(self.documents)
         return {
-            name: words * (CLASSIC_COPIES if name.startswith("classic") else 1) / taken
+            name: words * copies.get(name, 1) / taken
             for name, taken in median_seconds(works, self.runs).items()
         }
 

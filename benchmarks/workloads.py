@@ -14,7 +14,7 @@ def word_count(documents: Sequence[Document]) -> int:
 
 
 def write_texts(documents: Sequence[Document], folder: Path) -> Path:
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for document in documents:
         (folder / f"{document.id}.txt").write_text(document.text, encoding="utf-8")
     return folder
@@ -23,7 +23,8 @@ def write_texts(documents: Sequence[Document], folder: Path) -> Path:
 def write_conllu(documents: Sequence[Document], folder: Path, copies: int) -> Path:
     writer = load_component("conllu", "writer").create()
     for document in documents:
-        [content] = writer.render(document.without_discourse()).files.values()
+        files = writer.render(document.without_discourse()).files
+        [content] = [data for name, data in files.items() if name.endswith(".conllu")]
         for copy in range(copies):
             (folder / str(copy)).mkdir(parents=True, exist_ok=True)
             (folder / str(copy) / f"{document.id}.conllu").write_bytes(content)

@@ -17,7 +17,7 @@ from discas.neural.base import TOKENIZER
 from discas.neural.runtime import EMBEDDINGS, GRAPH
 
 # Raise this when the same adapter and base would give other files.
-_LAYOUT: Final = 1
+_LAYOUT: Final = 2
 _CHECKSUMS: Final = "checksums.json"
 
 logger = logging.getLogger("discas")

@@ -87,8 +87,8 @@ class _Builder:
 
     def add_and_normalise(self, states: str, skipped: str, module: str) -> str:
         scale, shift = (self.weights[f"{module}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        arguments = (states, skipped, scale, shift)
-        return self.op("SkipLayerNormalization", *arguments, epsilon=self.epsilon, domain=_CONTRIB)
+        total = self.op("Add", states, skipped)
+        return self.op("LayerNormalization", total, scale, shift, epsilon=self.epsilon)
 
     def layer(self, states: str, name: str) -> str:
         projections = (f"{name}.attention.self.{part}" for part in ("query", "key", "value"))

@@ -18,7 +18,10 @@ from discas.neural.windows import Indices, Subwords
 GRAPH: Final = "encoder.onnx"
 EMBEDDINGS: Final = "embeddings.npy"
 
-Vectors = NDArray[np.float16]
+# Longer documents keep their vectors in half precision, and each stage widens what it reads.
+_MOST_WIDENED_TOKENS: Final = 3000
+
+Vectors = NDArray[np.float16] | Floats
 
 
 def _thread_count() -> int:
@@ -29,15 +32,23 @@ def _thread_count() -> int:
     return int(wanted or usable)
 
 
-def _session(graph: bytes | Path, threads: int) -> Any:
+def _session(graph: bytes | Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = _thread_count()
+    # Sessions take turns, so an idle one's threads must not go on spinning.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
     # Every input has another length, so plans kept for each shape would only pile up.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        graph,
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused operator takes four times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
+    )
 
 
 class Int8Encoder:
@@ -46,7 +57,7 @@ class Int8Encoder:
     def __init__(self, folder: Path) -> None:
         self.subwords = Subwords(folder / TOKENIZER)
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
-        self._session = _session(folder / GRAPH, _thread_count())
+        self._session = _session(folder / GRAPH)
 
     def hidden_states(self, ids: Indices) -> Floats:
         words = self._embeddings[ids].astype(np.float32)
@@ -61,13 +72,13 @@ class Int8Encoder:
         for window in self.subwords.windows(passage):
             states, (first, last) = self.hidden_states(window.ids), window.ends.T
             vectors[window.tokens.start : window.tokens.stop] = (states[first] + states[last]) / 2
-        return vectors
+        return vectors.astype(np.float32) if len(vectors) <= _MOST_WIDENED_TOKENS else vectors
 
 
 class HeadSession:
     def __init__(self, graph: bytes) -> None:
         self.graph = graph
-        self._session = _session(graph, 1)
+        self._session = _session(graph)
 
     def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
         scores: Floats = self._session.run(None, {"vectors": vectors, **inputs})[0]

@@ -109,4 +109,4 @@ class NeuralStage(Annotator[Settings], Trainable):
         vectors = self.encoder.vectors(document)
         for block in Passage.of(document).blocks():
             own = vectors[block.offset : block.offset + len(block.passage)]
-            yield block, own.astype(np.float32)
+            yield block, own.astype(np.float32, copy=False)
