@@ -1,16 +1,20 @@
 """Explicit and AltLex connectives from the encoder."""
 
+from itertools import pairwise
+
 import numpy as np
 from pydantic import Field
 
+from discas.algorithms.known_connectives import mine_phrases, nearest_known
 from discas.algorithms.paired_connectives import Text, join_pairs, mine_pairs
 from discas.algorithms.relations import confidence, replace_connectives
 from discas.core.annotator import Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.layers import Relation, Span
 from discas.neural.inputs import CONNECTIVE_TAGS, token_inputs
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
+from discas.neural.quantise import Floats
 from discas.neural.stage import HeadParameters, NeuralStage
 
 _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "altlex", "inside"))
@@ -19,6 +23,12 @@ _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "alt
 class ConnectiveParameters(HeadParameters):
     threshold: float = Field(
         0.5, ge=0, le=1, description="The least probability of a connective; lower finds more."
+    )
+    unseen_penalty: float = Field(
+        10,
+        ge=1,
+        description="The power to which the probability of an Explicit connective is raised if "
+        "the training data never has it; 1 is no penalty.",
     )
 
 
@@ -36,8 +46,21 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters]):
 
     def fit(self, training: Training) -> None:
         super().fit(training)
-        mined = mine_pairs([(_text(doc), doc.relations) for doc in training.documents])
-        self.learned = {"pairs": sorted({*mined, *map(tuple, self.learned.get("pairs", ()))})}
+        corpus = [(_text(document), document.relations) for document in training.documents]
+        self.learned = {
+            "pairs": sorted({*mine_pairs(corpus), *map(tuple, self.learned.get("pairs", ()))}),
+            "phrases": sorted({*mine_phrases(corpus), *self.learned.get("phrases", ())}),
+        }
+
+    def _spans(self, tags: Floats, text: Text) -> list[Span]:
+        member = 1 - tags[:, _OUTSIDE]
+        spans: list[Span] = []
+        for index in np.flatnonzero(member >= self.parameters.threshold).tolist():
+            follows = bool(spans) and spans[-1].stop == index
+            same_sentence = text.sentence_of[index - 1] == text.sentence_of[index]
+            goes_on = follows and same_sentence and 2 * tags[index, _INSIDE] > member[index]
+            spans.append(Span(spans.pop().start if goes_on else index, index + 1))
+        return spans
 
     def process(self, document: Document) -> None:
         if not document.tokens:
@@ -47,21 +70,18 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters]):
             scores = self.sessions["connective"](vectors, token_inputs(passage))
             pieces.append(softmax(scores)[own.start : own.stop])
         tags, text = np.vstack(pieces), _text(document)
-        member = 1 - tags[:, _OUTSIDE]
-        spans: list[list[int]] = []
-        for index in np.flatnonzero(member >= self.parameters.threshold).tolist():
-            follows = bool(spans) and spans[-1][-1] == index - 1
-            same_sentence = text.sentence_of[index - 1] == text.sentence_of[index]
-            if follows and same_sentence and 2 * tags[index, _INSIDE] > member[index]:
-                spans[-1].append(index)
-            else:
-                spans.append([index])
-        found = [
-            Relation(
-                "AltLex" if tags[span[0], 1:].argmax() + 1 == _ALTLEX else "Explicit",
-                tuple(span),
-                detection_confidence=confidence(member[span].min()),
-            )
-            for span in spans
-        ]
+        spans, phrases = self._spans(tags, text), set(self.learned["phrases"])
+        found: list[Relation] = []
+        for span, following in pairwise([*spans, Span(len(tags), len(tags))]):
+            kind = "AltLex" if tags[span.start, 1:].argmax() + 1 == _ALTLEX else "Explicit"
+            probability = 1 - tags[span.start : span.stop, _OUTSIDE].max()
+            if kind == "Explicit":
+                room = Span(found[-1].connective[-1] + 1 if found else 0, following.start)
+                if known := nearest_known(text, span, room, phrases):
+                    span = known
+                else:
+                    probability **= self.parameters.unseen_penalty
+            if probability >= self.parameters.threshold:
+                indices = tuple(range(*span))
+                found.append(Relation(kind, indices, detection_confidence=confidence(probability)))
         replace_connectives(document, join_pairs(text, found, self.learned["pairs"]))

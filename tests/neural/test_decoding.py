@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
+from discas.algorithms.known_connectives import mine_phrases, nearest_known
 from discas.algorithms.nesting import chain_segments
 from discas.algorithms.paired_connectives import Text, join_pairs, mine_pairs
 from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation
+from discas.core.layers import Edu, Relation, Span
 from discas.neural.arguments import best_roles
 from discas.neural.inputs import REACH
 from discas.neural.passage import Passage
@@ -61,6 +62,30 @@ def test_parts_of_a_connective_are_joined_within_a_sentence():
     found = [Relation(connective=(index,)) for index in (0, 3, 6, 8, 11, 15)]
     joined = [relation.connective for relation in join_pairs(new, found, pairs)]
     assert joined == [(0, 3), (4, 6), (8,), (11,), (15,)]
+
+
+def test_only_explicit_connectives_and_their_parts_are_known():
+    text = Text(["either", "go", "or", "else", "that", "means"], [0] * 6)
+    relations = [Relation("Explicit", (0, 2, 3)), Relation("AltLex", (4, 5))]
+    assert mine_phrases([(text, relations)]) == {"either", "or else"}
+
+
+@pytest.mark.parametrize(
+    ("span", "room", "expected"),
+    [
+        ((0, 1), (0, 9), (0, 2)),
+        ((0, 1), (0, 1), None),
+        ((3, 6), (0, 9), (3, 5)),
+        ((3, 5), (0, 9), (3, 5)),
+        ((2, 3), (0, 9), None),
+        ((7, 8), (0, 9), None),
+    ],
+    ids=["grows", "no room", "shrinks", "known", "unknown", "sentence end"],
+)
+def test_a_span_is_fitted_to_a_known_connective(span, room, expected):
+    words = ["no", "matter", "what", "in", "addition", "to", "this", "no", "matter"]
+    text = Text(words, [0] * 8 + [1])
+    assert nearest_known(text, Span(*span), Span(*room), {"no matter", "in addition"}) == expected
 
 
 def test_a_piece_of_a_passage_keeps_what_lies_in_it():
