@@ -30,6 +30,11 @@ class ConnectiveParameters(HeadParameters):
         description="The power to which the probability of an Explicit connective is raised if "
         "the training data never has it; 1 is no penalty.",
     )
+    caution: float = Field(
+        0,
+        description="Training: stored with the model, and taken off the log-odds of every "
+        "connective. For a model that is too sure of itself on a dev split.",
+    )
 
 
 def _text(document: Document) -> Text:
@@ -50,6 +55,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters]):
         self.learned = {
             "pairs": sorted({*mine_pairs(corpus), *map(tuple, self.learned.get("pairs", ()))}),
             "phrases": sorted({*mine_phrases(corpus), *self.learned.get("phrases", ())}),
+            "caution": self.parameters.caution,
         }
 
     def _spans(self, tags: Floats, text: Text) -> list[Span]:
@@ -68,6 +74,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters]):
         pieces = []
         for (passage, _, own), vectors in self.blocks(document):
             scores = self.sessions["connective"](vectors, token_inputs(passage))
+            scores[:, _OUTSIDE] += self.learned["caution"]
             pieces.append(softmax(scores)[own.start : own.stop])
         tags, text = np.vstack(pieces), _text(document)
         spans, phrases = self._spans(tags, text), set(self.learned["phrases"])

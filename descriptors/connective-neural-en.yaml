@@ -2,5 +2,4 @@ description: Explicit and AltLex connectives, discontinuous ones included, with 
 use: discas.annotators.connective_neural:NeuralConnectives
 parameters:
   model: ../models/en/connective
-  threshold: 0.9
 resources: [{id: encoder, use: encoder-en}]

@@ -20,7 +20,7 @@ FLOORS = [
     (
         "en",
         GUM,
-        {"segment": 95.2, "nested_edu": 86.5, "connective": 89.7, "explicit": 54, "parser": 45.5},
+        {"segment": 95.2, "nested_edu": 86.5, "connective": 90.5, "explicit": 55, "parser": 46},
     ),
 ]
 

@@ -79,6 +79,18 @@ def test_training_one_stage_keeps_the_encoder(tiny_pipeline, tmp_path):
     assert discas.load(path).document("It shakes when trucks pass.").edus
 
 
+def test_caution_stays_with_the_model_until_it_is_trained_again(tiny_pipeline, tmp_path):
+    def finds_connectives_after(pipeline, caution):
+        overrides = ["connective.epochs=0", f"connective.caution={caution}"]
+        folder = tmp_path / str(caution)
+        path = train(pipeline, CORPUS, folder, stages=["connective"], overrides=overrides)
+        parser = discas.load(path, overrides=["connective.caution=0"])
+        return any(r.connective for r in parser.document(CORPUS.parent / "bridge.txt").relations)
+
+    assert not finds_connectives_after(tiny_pipeline, 30)
+    assert finds_connectives_after(tmp_path / "30", 0)
+
+
 def test_training_goes_on_from_the_present_weights(tiny_pipeline, tmp_path):
     path = train(tiny_pipeline, CORPUS, tmp_path / "new", overrides=["encoder.epochs=1"])
     name = "encoder.layer.1.output.dense.lora_B"
