@@ -20,8 +20,9 @@ demo: $(VENV)/base.installed
 # The development environment, with every extra.
 dev: $(VENV)/dev.installed
 
+# One thread a process, or the training tests fight over the cores.
 test: dev
-	$(BIN)/pytest -n auto --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadfile
 
 lint: dev
 	$(BIN)/ruff check
