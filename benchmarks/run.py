@@ -1,6 +1,7 @@
 """Measure speed and memory on GUM dev, and print the tables of docs/speed.md."""
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
@@ -26,7 +27,7 @@ Row = tuple[str, str, str, bool]
 """What was measured, the result, the target, and whether it is met."""
 
 # How often a run reads GUM dev, so that it lasts long enough to time.
-EN_COPIES, CLASSIC_COPIES = 5, 10
+EN_COPIES, CLASSIC_COPIES = 5, 30
 MODEL_LIBRARIES = {
     "cassis",
     "numpy",
@@ -57,9 +58,11 @@ class Bench:
         conllu = workloads.write_conllu(self.documents, self.scratch / "conllu", CLASSIC_COPIES)
         for copy in range(EN_COPIES):
             workloads.write_texts(self.documents, self.scratch / "repeated" / str(copy))
-        copies = {"en": EN_COPIES, "classic 1": CLASSIC_COPIES, "classic 2": CLASSIC_COPIES}
+        copies = dict.fromkeys(("en", "en 2"), EN_COPIES)
+        copies |= dict.fromkeys(("classic 1", "classic 2"), CLASSIC_COPIES)
         works = baselines.encoder_passes(self.documents) | {
             "en": partial(discas_run, "en", self.scratch / "repeated"),
+            "en 2": partial(discas_run, "en", self.scratch / "repeated", "--workers", 2),
             "classic 1": partial(discas_run, "classic-en", conllu),
             "classic 2": partial(discas_run, "classic-en", conllu, "--workers", 2),
         }
@@ -73,8 +76,10 @@ class Bench:
 def throughput(bench: Bench) -> Iterator[Row]:
     for what, ours, theirs, target in (
         ("`en` against one float32 PyTorch pass of roberta-base", "en", "pytorch", 3.5),
+        ("`en` with two workers against the same", "en 2", "pytorch", 3.5),
         ("`en` against its bare int8 encoder", "en", "bare", 0.8),
-        ("`classic-en` with two workers against `en`", "classic 2", "en", 4),
+        ("`en` with two workers against two bare encoders", "en 2", "bare 2", 0.8),
+        ("`classic-en` against `en`, two workers each", "classic 2", "en 2", 4),
         ("`classic-en`, two workers against one", "classic 2", "classic 1", 1.7),
     ):
         first, second = bench.speeds[ours], bench.speeds[theirs]
@@ -104,11 +109,12 @@ def peer(bench: Bench) -> Iterator[Row]:
     yield what, f"**{our_f1:.1f}** against {their_f1:.1f}", "higher", our_f1 > their_f1
 
 
-def _write(writer: Writer, document: Document) -> None:
-    rendered = writer.render(document.copy())
-    parts = [] if rendered.part is None else [(document.id, rendered.part)]
-    for _, pieces in writer.collect(parts):
-        sum(map(len, pieces))
+def _write(writer: Writer, document: Document, times: int = 1) -> None:
+    for _ in range(times):
+        rendered = writer.render(document.copy())
+        parts = [] if rendered.part is None else [(document.id, rendered.part)]
+        for _, pieces in writer.collect(parts):
+            sum(map(len, pieces))
 
 
 def _peak_bytes(work: Callable[[], object]) -> int:
@@ -122,11 +128,15 @@ def _peak_bytes(work: Callable[[], object]) -> int:
 def writers(bench: Bench) -> Iterator[Row]:
     short, long = (workloads.one_long_document(bench.documents, n) for n in (10_000, 100_000))
     to_tenfold = 10 * len(short.tokens) / len(long.tokens)
+    # As the command sets it.
+    gc.set_threshold(50_000)
     for path in sorted((Path(__file__).parents[1] / "descriptors" / "writers").glob("*.yaml")):
         writer = load_component(path.stem, "writer").create()
         works = {"short": partial(_write, writer, short), "long": partial(_write, writer, long)}
-        taken = median_seconds(works, bench.runs)
-        time = to_tenfold * taken["long"] / taken["short"]
+        # Timings of the same length are disturbed alike.
+        timed = works | {"short": partial(_write, writer, short, 10)}
+        taken = median_seconds(timed, bench.runs)
+        time = to_tenfold * taken["long"] / (taken["short"] / 10)
         memory = to_tenfold * _peak_bytes(works["long"]) / _peak_bytes(works["short"])
         result = (
             f"{taken['long']:.2f} s; **{time:.1f} times** the time, **{memory:.1f}** the memory"

@@ -73,7 +73,7 @@ class _Builder:
         return output
 
     def linear(self, states: str, *modules: str) -> list[str]:
-        """Each module's output. The input is quantised once for all of them."""
+        """The outputs of modules that read the same states."""
         # A few channels are far larger than the rest and would use up all 8 bits. Dividing them
         # by their spread, and multiplying the weights to match, shares the range out.
         spread = self.weights.adapter[f"{modules[0]}.input_spread"].astype(np.float32)
