@@ -237,3 +237,9 @@ def test_progress_comes_as_occasional_lines_in_a_pipe(pipeline, corpus, out, cap
     monkeypatch.setattr(train_command, "SECONDS_BETWEEN_LINES", 0)
     assert execute(command) == 0
     assert "boundary: words: 1/1\n" in capsys.readouterr().err
+
+
+def test_every_bundled_model_says_how_it_was_trained():
+    folders = [path.parent for path in (CORPUS.parents[1] / "models").rglob("manifest.json")]
+    assert folders
+    assert [folder for folder in folders if "provenance" not in read_manifest(folder)] == []
