@@ -27,7 +27,8 @@ HEAD = """# Scores
 
 F1 on the **dev** splits, from models trained on the train splits. Settings were tuned on dev, so
 expect a little less on other text of the same kind. GUM has 30 dev documents and ANNODIS 11.
-[Evaluation](evaluation.md) defines the metrics.
+[Evaluation](evaluation.md) defines the metrics. The int8 figures of `en` and `fr` are from an Intel
+Xeon (Ice Lake), and move by a few tenths with the type of CPU.
 
 This page is generated. To redo all of it, or only the sections that you name:
 
