@@ -1,7 +1,6 @@
 """Measure speed and memory on GUM dev, and print the tables of docs/speed.md."""
 
 import argparse
-import gc
 import os
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from timing import DISCAS, cores, discas_run, median_seconds
 
 import discas
 from discas.core.document import Document
+from discas.core.garbage import collect_rarely
 from discas.core.io import ReadOptions, Writer
 from discas.engine.components import load_component
 from discas.engine.inputs import read_documents
@@ -129,7 +129,7 @@ def writers(bench: Bench) -> Iterator[Row]:
     short, long = (workloads.one_long_document(bench.documents, n) for n in (10_000, 100_000))
     to_tenfold = 10 * len(short.tokens) / len(long.tokens)
     # As the command sets it.
-    gc.set_threshold(50_000)
+    collect_rarely()
     for path in sorted((Path(__file__).parents[1] / "descriptors" / "writers").glob("*.yaml")):
         writer = load_component(path.stem, "writer").create()
         works = {"short": partial(_write, writer, short), "long": partial(_write, writer, long)}

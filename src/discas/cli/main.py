@@ -1,7 +1,6 @@
 """The `discas` command. Each command is a function in a module of its own, light to import."""
 
 import errno
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from discas import __version__
 from discas.cli import catalogue, convert, download, evaluate, inception_layers, run, serve, train
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
+from discas.core.garbage import collect_rarely
 
 app = typer.Typer(
     add_completion=False,
@@ -75,6 +75,5 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # Stages work on small arrays, where a pool of BLAS threads costs more than it gains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Documents are many small values without cycles, which the collector would scan in vain.
-    gc.set_threshold(50_000)
+    collect_rarely()
     sys.exit(execute())

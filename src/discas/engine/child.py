@@ -1,6 +1,5 @@
 """A local worker process: it takes a job and then batches on standard input, and answers each."""
 
-import gc
 import os
 import pickle
 import sys
@@ -10,6 +9,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from discas.core.errors import ConfigurationError, DiscasError
+from discas.core.garbage import collect_rarely
 from discas.engine.failures import explain
 from discas.engine.job import Worker
 
@@ -42,7 +42,7 @@ def serve(requests: BinaryIO, answers: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)
+    collect_rarely()
     # What a stage prints must not get into the answers.
     with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as channel:
         os.dup2(2, 1)
