@@ -13,7 +13,7 @@ from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.features.connectives import CONNECTIVE_FAMILIES, ConnectiveFeatures
-from discas.formats.lexicons import read_lexicon
+from discas.formats.pdtb.lexicons import read_lexicon
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 from discas.learners.rows import Rows

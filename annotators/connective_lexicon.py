@@ -12,7 +12,7 @@ from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.layers import Relation
-from discas.formats.lexicons import read_lexicon
+from discas.formats.pdtb.lexicons import read_lexicon
 
 # The share of DiMLex-Eng's matches that are connectives in GUM train, rounded.
 OPENING_CONFIDENCE: Final = 0.7

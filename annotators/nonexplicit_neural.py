@@ -6,7 +6,7 @@ from pydantic import Field
 from discas.algorithms.relations import confidence, trimmed
 from discas.core.document import Document
 from discas.core.layers import Relation
-from discas.formats.senses import SENSELESS_TYPES
+from discas.core.senses import SENSELESS_TYPES
 from discas.neural.arguments import ArgumentParameters, find_arguments
 from discas.neural.inputs import NONEXPLICIT_TYPES, nonexplicit_inputs, unit_starts
 from discas.neural.probabilities import softmax

@@ -5,7 +5,7 @@ import numpy as np
 from discas.algorithms.relations import confidence
 from discas.core.document import Document
 from discas.core.layers import Relation
-from discas.formats.senses import SENSELESS_TYPES, level2
+from discas.core.senses import SENSELESS_TYPES, level2
 from discas.neural.inputs import sense_inputs
 from discas.neural.probabilities import softmax
 from discas.neural.quantise import Floats

@@ -15,7 +15,7 @@ from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, missing_extra
 from discas.core.layers import ROOT, Span, Token, Word
-from discas.formats import multiwords, penn
+from discas.formats.treebanks import multiwords, penn
 
 # Stanza's parser takes memory in proportion to the square of a sentence's length.
 _WORDS_AT_ONCE: Final = 250

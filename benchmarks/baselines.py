@@ -15,8 +15,8 @@ from timing import cores, seconds
 
 from discas.core.document import Document
 from discas.core.layers import Edu, Token
-from discas.engine.descriptors import load_pipeline
-from discas.engine.executors import threads_each
+from discas.engine.batches.executors import threads_each
+from discas.engine.loading.descriptors import load_pipeline
 from discas.neural.encoder import Encoder
 from discas.neural.passage import Passage
 from discas.neural.windows import Indices

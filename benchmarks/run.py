@@ -19,8 +19,8 @@ import discas
 from discas.core.document import Document
 from discas.core.garbage import collect_rarely
 from discas.core.io import ReadOptions, Writer
-from discas.engine.components import load_component
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
+from discas.engine.loading.components import load_component
 from discas.evaluation.metrics import score, total
 
 Row = tuple[str, str, str, bool]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from discas.core.errors import ConfigurationError
-from discas.engine.components import load_component
-from discas.engine.descriptors import load_pipeline
-from discas.engine.fingerprints import components_digest, digest
-from discas.engine.specs import ComponentSpec, PipelineSpec
+from discas.engine.batches.fingerprints import components_digest, digest
+from discas.engine.loading.components import load_component
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.evaluation.reference import Reference, references
 from discas.evaluation.results import Result
 from discas.evaluation.run import score_systems

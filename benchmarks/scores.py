@@ -14,7 +14,7 @@ from discas.algorithms.brackets import classes_of
 from discas.annotators.boundary_maxent import LEARNED, fixed_classes
 from discas.core.files import write_atomically
 from discas.core.layers import BOUNDARY_LABELS, Boundary
-from discas.engine.descriptors import load_pipeline
+from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.metrics import score, total
 from discas.evaluation.results import Result
 from discas.evaluation.tables import Table, f1_cell, genre_table, metric_name, score_table

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.layers import ROOT, Span
-from discas.engine.components import load_component
+from discas.engine.loading.components import load_component
 
 
 def word_count(documents: Sequence[Document]) -> int:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from discas.core.io import ReadOptions
-from discas.engine.components import load_component
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
+from discas.engine.loading.components import load_component
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 

@@ -15,7 +15,7 @@ import pytest
 from discas.annotators.writers.xmi import XmiWriter
 from discas.core import uima
 from discas.core.annotator import Parameters
-from discas.formats.inception_layers import layers_json
+from discas.formats.inception.layers import layers_json
 
 PREDICTED = "inception_internal_predicted"
 NOTE, ARC = "webanno.custom.Note", "webanno.custom.Arc"

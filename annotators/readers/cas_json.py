@@ -34,6 +34,6 @@ class CasJsonReader(Reader[Parameters]):
         yield Source(re.sub(r"(?i)(?<=.)\.cas$", "", path.stem), path)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
-        from discas.formats.cas_json import read_cas_json
+        from discas.formats.uima.cas_json import read_cas_json
 
         return read_cas_json(text_of(source, options.encoding), source.id, source.path)

@@ -7,8 +7,9 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Reader, ReadOptions, Source
-from discas.formats import disrpt, gum
-from discas.formats.conllu import SYNTAX_LAYERS
+from discas.formats.disrpt import corpus as disrpt
+from discas.formats.rst import gum
+from discas.formats.treebanks.conllu import SYNTAX_LAYERS
 
 
 class GumReader(Reader[Parameters]):

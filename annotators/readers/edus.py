@@ -4,9 +4,9 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import Edu
-from discas.formats import rst
-from discas.formats.brackets import parse_brackets
 from discas.formats.plain import add_tokens
+from discas.formats.rst import rsd
+from discas.formats.rst.brackets import parse_brackets
 from discas.formats.sources import text_of
 
 
@@ -30,12 +30,12 @@ class RstReader(Reader[Parameters]):
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         if source.path.suffix.lower() == ".rsd":
-            found = rst.parse_rsd(source, options.encoding)
+            found = rsd.parse_rsd(source, options.encoding)
         else:
-            from discas.formats.rs3 import parse_rs3
+            from discas.formats.rst.rs3 import parse_rs3
 
             found = parse_rs3(source)
         document = Document(found.text, source.id, options.language)
         if options.gold:
-            rst.add_edus(document, found, add_tokens(document, found.spans))
+            rsd.add_edus(document, found, add_tokens(document, found.spans))
         return document

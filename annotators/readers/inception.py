@@ -33,12 +33,12 @@ class InceptionReader(Reader[InceptionParameters]):
         return super().claims(path)
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
-        from discas.formats.inception_zip import scan_export
+        from discas.formats.inception.archives import scan_export
 
         return scan_export(path, self.parameters.annotator)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
-        from discas.formats.inception_zip import Member, read_member
+        from discas.formats.inception.archives import Member, read_member
 
         assert isinstance(source, Member)
         return read_member(source)

@@ -7,8 +7,8 @@ from pathlib import Path
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
-from discas.formats.conllu import SYNTAX_LAYERS
-from discas.formats.json_input import read_json, scan_json, scan_json_lines
+from discas.formats.native.json_input import read_json, scan_json, scan_json_lines
+from discas.formats.treebanks.conllu import SYNTAX_LAYERS
 
 _OTHER_JSON = re.compile(rb'[{,]\s*"(?:%TYPES|%HEADER|%FEATURE_STRUCTURES|DocID)"\s*:')
 

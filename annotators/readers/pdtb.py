@@ -7,8 +7,8 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Reader, ReadOptions, Source
-from discas.formats import pipe
 from discas.formats.gold import complete_relations
+from discas.formats.pdtb import pipe
 from discas.formats.plain import add_tokens
 from discas.formats.sources import sibling, text_of, whole
 

@@ -36,7 +36,7 @@ class XmiReader(Reader[XmiParameters]):
         yield Source(path.stem, path, companions=(typesystem,) if typesystem else ())
 
     def read(self, source: Source, options: ReadOptions) -> Document:
-        from discas.formats.xmi_input import read_types, read_xmi
+        from discas.formats.uima.xmi_input import read_types, read_xmi
 
         types = next((read_types(bytes_of(whole(path)), path) for path in source.companions), ())
         return read_xmi(bytes_of(source), types, source.id, source.path)

@@ -3,8 +3,8 @@
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
-from discas.formats import cas_output
-from discas.formats.cas_json import to_cas_json
+from discas.formats.uima import cas_output
+from discas.formats.uima.cas_json import to_cas_json
 
 
 class CasJsonWriter(Writer[Parameters]):

@@ -9,15 +9,15 @@ from pydantic import Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
-from discas.formats.conll_output import (
+from discas.formats.losses import exact_bytes, lost
+from discas.formats.native.json_output import json_line
+from discas.formats.pdtb.conll_output import (
     Inventory,
     exportable,
     gold_relations,
     parses,
     system_relation,
 )
-from discas.formats.json_output import json_line
-from discas.formats.losses import exact_bytes, lost
 from discas.formats.plain import in_sentences
 
 Parts = Iterable[tuple[str, bytes]]

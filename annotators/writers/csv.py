@@ -8,9 +8,9 @@ from itertools import chain
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
-from discas.formats.json_output import json_line
 from discas.formats.losses import SYNTAX, lost
-from discas.formats.table import COLUMNS, format_rows, relation_rows
+from discas.formats.native.json_output import json_line
+from discas.formats.tables.relations import COLUMNS, format_rows, relation_rows
 
 
 class CsvWriter(Writer[Parameters]):

@@ -3,12 +3,12 @@
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
-from discas.formats.conllu_output import format_conllu, format_tok, mark_losses
+from discas.formats.disrpt.rels_output import format_rels
 from discas.formats.gold import is_complete
 from discas.formats.losses import UNFINISHED, exact_bytes, lost
-from discas.formats.penn import format_trees
 from discas.formats.plain import in_sentences
-from discas.formats.rels_output import format_rels
+from discas.formats.treebanks.conllu_output import format_conllu, format_tok, mark_losses
+from discas.formats.treebanks.penn import format_trees
 
 
 def _losses(document: Document) -> list[str]:

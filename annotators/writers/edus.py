@@ -4,10 +4,10 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
 from discas.core.spans import edu_parents
-from discas.formats.brackets import format_brackets
 from discas.formats.gold import crossing_edus
 from discas.formats.losses import CROSSING, SYNTAX, exact_bytes, lost
 from discas.formats.plain import in_sentences
+from discas.formats.rst.brackets import format_brackets
 
 
 def _losses(document: Document) -> list[str]:
@@ -25,7 +25,7 @@ class Rs3Writer(Writer[Parameters]):
     """Segments to start an RST annotation from. A document without EDUs gives its sentences."""
 
     def render(self, document: Document) -> Rendered:
-        from discas.formats.rs3 import format_rs3
+        from discas.formats.rst.rs3 import format_rs3
 
         losses = ["the text's spacing", *_losses(document)]
         if any(parent is not None for parent in edu_parents(document.edus)):

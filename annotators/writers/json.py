@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
-from discas.formats.json_output import json_line, to_json
+from discas.formats.native.json_output import json_line, to_json
 
 
 class JsonWriter(Writer[Parameters]):

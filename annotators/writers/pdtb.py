@@ -4,7 +4,7 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Rendered, Writer
 from discas.formats.losses import SYNTAX, exact_bytes, lost
-from discas.formats.pipe import format_pipes
+from discas.formats.pdtb.pipe import format_pipes
 
 
 class PdtbWriter(Writer[Parameters]):

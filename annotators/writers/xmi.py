@@ -10,9 +10,9 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Rendered, Writer
 from discas.core.type_system import Declarations
-from discas.formats import cas_output
-from discas.formats.xmi_input import read_types
-from discas.formats.xmi_output import to_xmi
+from discas.formats.uima import cas_output
+from discas.formats.uima.xmi_input import read_types
+from discas.formats.uima.xmi_output import to_xmi
 from discas.formats.xml import xml_safe
 
 _TYPES_FILE = "TypeSystem.xml"

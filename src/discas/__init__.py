@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from discas.core.document import Document
     from discas.core.errors import ConfigurationError, DiscasError, InputError
     from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
-    from discas.engine.summary import Summary
+    from discas.engine.batches.summary import Summary
     from discas.evaluation.run import evaluate
     from discas.training.run import train
     from discas.views.notebook import show
@@ -59,7 +59,7 @@ _HOMES = {
     "core.document": "Document",
     "core.errors": "ConfigurationError DiscasError InputError",
     "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
-    "engine.summary": "Summary",
+    "engine.batches.summary": "Summary",
     "evaluation.run": "evaluate",
     "training.run": "train",
     "views.notebook": "show",

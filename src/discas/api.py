@@ -12,15 +12,15 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import ReadOptions
 from discas.core.uima import Cas
-from discas.engine.batch import Execution, run_job
-from discas.engine.descriptors import load_pipeline
-from discas.engine.inputs import read_documents
-from discas.engine.job import Job
+from discas.engine.batches.batch import Execution, run_job
+from discas.engine.batches.inputs import read_documents
+from discas.engine.batches.job import Job
+from discas.engine.batches.summary import Summary
 from discas.engine.keeping import kept_layers, needs_gold
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.shorthands import shorthand_overrides
+from discas.engine.loading.specs import PipelineSpec
 from discas.engine.pipeline import Pipeline
-from discas.engine.shorthands import shorthand_overrides
-from discas.engine.specs import PipelineSpec
-from discas.engine.summary import Summary
 
 Names: TypeAlias = str | Iterable[str]
 Location: TypeAlias = str | PathLike[str]

@@ -12,7 +12,7 @@ from discas.algorithms.brackets import Decisions, boundary_layer, classes_of
 from discas.core.errors import InputError
 from discas.core.layers import BOUNDARY_LABELS, Boundary, Span
 from discas.core.spans import edu_parents
-from discas.engine.components import load_component
+from discas.engine.loading.components import load_component
 
 BOTH_STAGES = pytest.mark.parametrize("stage", ["repair", "repair-best"])
 

@@ -8,9 +8,9 @@ from support import layers
 import discas
 from discas.core import uima
 from discas.core.io import ReadOptions
-from discas.engine.components import load_component
-from discas.engine.descriptors import load_pipeline
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
+from discas.engine.loading.components import load_component
+from discas.engine.loading.descriptors import load_pipeline
 from discas.engine.pipeline import Pipeline
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -11,7 +11,7 @@ import pytest
 from batch_support import ENVIRONMENT
 
 from discas.cli.main import execute
-from discas.engine import registry
+from discas.engine.loading import registry
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEAVY = "numpy scipy sklearn cassis lxml onnx onnxruntime torch tokenizers jinja2 pydantic stanza"

@@ -5,10 +5,10 @@ import pytest
 
 from discas import ConfigurationError
 from discas.core import limits
-from discas.engine import registry
-from discas.engine.descriptors import load_pipeline
+from discas.engine.loading import registry
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.specs import write_pipeline
 from discas.engine.pipeline import Pipeline
-from discas.engine.specs import write_pipeline
 
 SEGMENTS = "stages:\n  - id: edus\n    use: toy_stages:Segments\n"
 

@@ -6,9 +6,9 @@ from support import bridge, tokenised
 
 from discas import ConfigurationError, Document, Edu, InputError, Relation, Span, Token
 from discas.core import limits
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
-from discas.engine.specs import ComponentSpec, PipelineSpec
-from discas.formats.penn import add_trees, parse_trees
+from discas.formats.treebanks.penn import add_trees, parse_trees
 
 RELATIONS = "Connectives Arguments Senses"
 GOLD = bridge().relations[0]

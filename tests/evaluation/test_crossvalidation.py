@@ -21,7 +21,7 @@ from discas.cli.main import execute
 from discas.core.errors import ConfigurationError
 from discas.core.io import ReadOptions
 from discas.core.layers import ROOT, Edu
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
 from discas.evaluation.crossvalidation import cross_validate
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units
 from discas.evaluation.metrics import Counts

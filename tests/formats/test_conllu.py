@@ -7,7 +7,7 @@ from support import layers
 from discas.core.errors import InputError
 from discas.core.io import ReadOptions
 from discas.core.layers import ROOT, Span
-from discas.engine.components import load_component
+from discas.engine.loading.components import load_component
 
 BRIDGE = (EXAMPLES / "bridge.conllu").read_text(encoding="utf-8")
 

@@ -7,7 +7,7 @@ from support import bridge, layers, tokenised
 
 from discas.annotators.readers.json import JsonReader
 from discas.core.errors import InputError
-from discas.formats.json_output import to_json
+from discas.formats.native.json_output import to_json
 
 
 def test_the_documented_fields(tmp_path):

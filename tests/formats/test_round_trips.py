@@ -11,7 +11,7 @@ from support import layers
 
 from discas.core.document import Document
 from discas.core.layers import ROOT, Constituent, Edu, Relation, Span, Token, Word
-from discas.formats.senses import PDTB3_SENSES
+from discas.core.senses import PDTB3_SENSES
 
 FORMS = st.text('aé#|[]()\\"<=-🌉', min_size=1, max_size=3)
 GAPS = st.sampled_from(["", " ", " ", "  ", "\n", "\r\n\r\n", "\n\n", "\t", "\xa0", "\u2028"])

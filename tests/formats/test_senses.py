@@ -3,7 +3,7 @@ import re
 import pytest
 from format_support import EXAMPLES
 
-from discas.formats import senses
+from discas.core import senses
 
 
 def test_the_inventories():

@@ -17,11 +17,11 @@ from discas.core.errors import InputError
 from discas.core.io import ReadOptions
 from discas.core.layers import Boundary, Chunk, Edu, Relation, Span, Token, Word
 from discas.core.type_system import Feature, Type
-from discas.engine.inputs import read_documents
-from discas.formats.cas_json import load_cas_json, read_cas_json, to_cas_json
-from discas.formats.inception_checks import import_problems
-from discas.formats.xmi_input import load_xmi, read_xmi
-from discas.formats.xmi_output import to_xmi
+from discas.engine.batches.inputs import read_documents
+from discas.formats.inception.checks import import_problems
+from discas.formats.uima.cas_json import load_cas_json, read_cas_json, to_cas_json
+from discas.formats.uima.xmi_input import load_xmi, read_xmi
+from discas.formats.uima.xmi_output import to_xmi
 from discas.formats.xml import xml_safe
 
 TEXT = st.text(

@@ -13,10 +13,10 @@ from discas.core import limits, uima
 from discas.core.errors import InputError
 from discas.core.io import ReadOptions
 from discas.core.layers import RELATION_TYPES
-from discas.engine.inputs import read_documents
-from discas.formats.cas_json import to_cas_json
-from discas.formats.inception_layers import FILE_NAME, LAYERS, layers_json
-from discas.formats.senses import PDTB3_SENSES
+from discas.core.senses import PDTB3_SENSES
+from discas.engine.batches.inputs import read_documents
+from discas.formats.inception.layers import FILE_NAME, LAYERS, layers_json
+from discas.formats.uima.cas_json import to_cas_json
 
 RESERVED = {"type", "class", "begin", "end", "sofa", "view", "address"}
 

@@ -15,8 +15,8 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.layers import ROOT, Chunk, Edu, Relation, Token
 from discas.core.type_system import Feature, Type
-from discas.formats.inception_checks import import_problems
-from discas.formats.xmi_input import read_types, read_xmi
+from discas.formats.inception.checks import import_problems
+from discas.formats.uima.xmi_input import read_types, read_xmi
 
 NOUN = uima.POS + "_NOUN"
 

@@ -10,9 +10,9 @@ from discas.core.cas_discourse import PARTS, anchor
 from discas.core.io import ReadOptions
 from discas.core.spans import runs
 from discas.core.uima import TokenOffsets
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
 from discas.evaluation.metrics import score, total
-from discas.formats.inception_checks import import_problems
+from discas.formats.inception.checks import import_problems
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
 PIPELINE = """

@@ -12,8 +12,8 @@ from discas.algorithms.clearnlp import to_universal
 from discas.algorithms.cycles import first_in_cycle
 from discas.algorithms.long_sentences import parts
 from discas.core.layers import ROOT, Span, Token
-from discas.engine.descriptors import load_pipeline
-from discas.formats import multiwords
+from discas.engine.loading.descriptors import load_pipeline
+from discas.formats.treebanks import multiwords
 
 UPOS = {"VB": "VERB", "NN": "NOUN", "PR": "PRON", "IN": "ADP", "JJ": "ADJ"}
 LEMMAS = {"is": "be", "said": "say"}

@@ -16,7 +16,7 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.io import ReadOptions, Source
 from discas.core.layers import ROOT, Span
-from discas.formats.conllu import parse_conllu
+from discas.formats.treebanks.conllu import parse_conllu
 from discas.testing import check_annotator
 from discas.testing.validity import faults
 

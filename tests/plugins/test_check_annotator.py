@@ -10,9 +10,9 @@ from support import bridge
 
 from discas import Annotator, Edu, ModelParameters, Parameters, Trainable
 from discas.core.layers import Boundary, Chunk, Constituent, Relation, Span, Token
-from discas.engine import registry
-from discas.engine.components import follow, load_component
-from discas.engine.yaml_values import Origin
+from discas.engine.loading import registry
+from discas.engine.loading.components import follow, load_component
+from discas.engine.loading.yaml_values import Origin
 from discas.testing import check_annotator, samples
 from discas.testing.validity import faults
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from discas.core.io import ReadOptions
-from discas.engine.components import load_component
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
+from discas.engine.loading.components import load_component
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -6,7 +6,7 @@ from support import tokenised
 from discas.algorithms.pruning import argument_candidates, self_category
 from discas.core.layers import Relation
 from discas.features.clac import ClacFeatures
-from discas.formats.penn import add_trees, parse_trees
+from discas.formats.treebanks.penn import add_trees, parse_trees
 
 # The example of Laali, Davoodi and Kosseim (2015), Figure 2.
 ARBITRAGE = """(S (NP (PRP We)) (VP (MD would) (VP (VB stop) (NP (NN index) (NN arbitrage))

@@ -10,7 +10,7 @@ from discas.algorithms.lexicon import LONGEST_GAP, Lexicon, entry_at, lexicon_of
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.layers import Span, Token
-from discas.formats.lexicons import read_lexicon
+from discas.formats.pdtb.lexicons import read_lexicon
 
 LEXCONN = """<?xml version="1.0" encoding="{}"?>
 <liste>

@@ -20,7 +20,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.io import ReadOptions
 from discas.core.layers import Edu, Relation
 from discas.core.models import read_manifest
-from discas.engine.inputs import read_documents
+from discas.engine.batches.inputs import read_documents
 from discas.training.run import train
 
 

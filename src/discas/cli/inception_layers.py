@@ -9,7 +9,7 @@ from discas.core.files import write_atomically
 
 def inception_layers(output: OutputFolder) -> None:
     """Write the layers and tagsets that an INCEpTION project imports."""
-    from discas.formats.inception_layers import FILE_NAME, layers_json
+    from discas.formats.inception.layers import FILE_NAME, layers_json
 
     write_atomically(output / FILE_NAME, layers_json())
     types = files("discas.typesystem") / "TypeSystem.xml"

@@ -31,7 +31,7 @@ def serve(
     """Suggest EDUs, connectives, arguments and senses to INCEpTION, as its external recommender."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("discas serve", "serve")
-    from discas.engine.descriptors import load_pipeline
+    from discas.engine.loading.descriptors import load_pipeline
     from discas.engine.pipeline import Pipeline
     from discas.server.app import create_app, listen, new_server
     from discas.server.recommender import Recommender

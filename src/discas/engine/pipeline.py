@@ -12,7 +12,7 @@ from discas.core.layers import DISCOURSE_LAYERS, LAYERS
 from discas.engine import checks, keeping
 from discas.engine.checks import Stage
 from discas.engine.failures import explain
-from discas.engine.specs import PipelineSpec
+from discas.engine.loading.specs import PipelineSpec
 
 
 class Pipeline:

@@ -7,7 +7,7 @@ from pathlib import Path
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.files import write_atomically
-from discas.engine.names import safe_name
+from discas.engine.batches.names import safe_name
 from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.reference import Reference

@@ -11,7 +11,7 @@ from discas.evaluation.metrics import METRICS, Convention, score
 from discas.evaluation.relation_metrics import sense_confusion
 from discas.evaluation.results import DocumentScores
 from discas.evaluation.systems import System
-from discas.formats.conll_input import parses_file
+from discas.formats.pdtb.conll_input import parses_file
 from discas.training.corpus import Entry, layers_of
 
 _GENRE_IN_ID: Final = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(news|geop|ling)_|(wik)\d_")

@@ -6,10 +6,10 @@ from typing import Final, Literal
 
 from discas.core.document import Document
 from discas.core.layers import Relation
+from discas.core.senses import CONLL_SENSES, canonical, level2, to_conll
 from discas.core.spans import runs
 from discas.evaluation.conll_heads import head_positions
 from discas.evaluation.counts import Counts, exact
-from discas.formats.senses import CONLL_SENSES, canonical, level2, to_conll
 
 Convention = Literal["pdtb", "disrpt", "conll"]
 SENSE_PREFIX: Final = "sense/"

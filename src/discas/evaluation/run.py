@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, InputError
-from discas.engine.descriptors import load_pipeline
 from discas.engine.failures import explain
+from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.pages import Pages
 from discas.evaluation.reference import Reference, references, shared_metrics
 from discas.evaluation.results import DocumentScores, Evaluation, Result

@@ -10,10 +10,11 @@ from typing import Protocol
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers import DISCOURSE_LAYERS
-from discas.engine import keeping, registry
-from discas.engine.descriptors import load_pipeline
+from discas.engine import keeping
+from discas.engine.loading import registry
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.specs import PipelineSpec
 from discas.engine.pipeline import Pipeline
-from discas.engine.specs import PipelineSpec
 from discas.evaluation.alignment import same_tokens
 from discas.evaluation.raw import raw_document
 from discas.training.corpus import Entry, layers_of

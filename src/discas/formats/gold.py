@@ -10,7 +10,7 @@ from typing import TypeVar
 from discas.core.document import Document
 from discas.core.io import Source
 from discas.core.layers import RELATION_TYPES, Edu, Relation, Span
-from discas.formats.senses import SENSELESS_TYPES, canonical
+from discas.core.senses import SENSELESS_TYPES, canonical
 from discas.formats.sources import bytes_of
 
 TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}

@@ -12,7 +12,7 @@ from discas.core.uima import Cas, FeatureStructure, TokenOffsets
 from discas.engine.checks import Stage
 from discas.engine.keeping import RELATION_LAYERS
 from discas.engine.pipeline import Pipeline
-from discas.formats.unfinished import TYPES_WITH_CONNECTIVE
+from discas.formats.inception.unfinished import TYPES_WITH_CONNECTIVE
 from discas.server.merging import Given, merge_edus, merge_relations
 
 

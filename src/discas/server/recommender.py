@@ -8,10 +8,10 @@ from discas.core import uima
 from discas.core.errors import InputError, unknown_name
 from discas.core.uima import Cas
 from discas.engine.pipeline import Pipeline
-from discas.formats.cas_input import built, checked_document
-from discas.formats.utf16 import Utf16Offsets
-from discas.formats.xmi_input import load_xmi, read_types
-from discas.formats.xmi_output import to_xmi
+from discas.formats.uima.cas_input import built, checked_document
+from discas.formats.uima.utf16 import Utf16Offsets
+from discas.formats.uima.xmi_input import load_xmi, read_types
+from discas.formats.uima.xmi_output import to_xmi
 from discas.server.analysis import analyse, work_of
 from discas.server.protocol import Metadata, PredictionRequest
 from discas.server.suggestions import Suggestion, suggestions

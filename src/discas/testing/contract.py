@@ -15,7 +15,7 @@ from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.layers import LAYERS
 from discas.engine import keeping
-from discas.engine.components import create_alone
+from discas.engine.loading.components import create_alone
 from discas.testing import samples
 from discas.testing.snapshots import differing, snapshot
 from discas.testing.trial import FailedRun, Trial, run, through_xmi

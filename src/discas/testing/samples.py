@@ -7,7 +7,7 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.layers import BOUNDARY_LABELS, ROOT, Boundary, Chunk, Edu, Relation, Span, Token
-from discas.formats.penn import add_trees, parse_trees
+from discas.formats.treebanks.penn import add_trees, parse_trees
 
 _TREES: Final = """
 (S (NP (NP (DT The) (NN bridge)) (, ,) (SBAR (WHNP (WDT which)) (S (VP (VBZ is) (ADJP (JJ old)))))

@@ -10,8 +10,8 @@ from discas.core.annotator import Annotator
 from discas.core.document import Document
 from discas.core.layers import LAYERS
 from discas.engine import keeping
-from discas.formats.xmi_input import read_xmi
-from discas.formats.xmi_output import to_xmi
+from discas.formats.uima.xmi_input import read_xmi
+from discas.formats.uima.xmi_output import to_xmi
 from discas.testing.snapshots import Snapshot, snapshot
 from discas.testing.validity import faults
 

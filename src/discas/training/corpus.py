@@ -10,9 +10,9 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
 from discas.core.io import ReadOptions
 from discas.core.layers import LAYERS
+from discas.engine.batches.inputs import Finder, read_document
 from discas.engine.failures import explain
-from discas.engine.inputs import Finder, read_document
-from discas.engine.specs import PipelineSpec
+from discas.engine.loading.specs import PipelineSpec
 
 Item = TypeVar("Item", bound=str | Path)
 Progress = Callable[[str, int, int], None]

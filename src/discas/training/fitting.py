@@ -16,8 +16,8 @@ from discas.core.models import MANIFEST, record_provenance
 from discas.engine import checks
 from discas.engine.checks import Stage
 from discas.engine.keeping import RELATION_LAYERS
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
-from discas.engine.specs import ComponentSpec, PipelineSpec
 from discas.training import provenance
 from discas.training.corpus import Progress, layers_of, no_progress
 from discas.training.supply import add_layers, suppliers

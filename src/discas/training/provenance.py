@@ -11,7 +11,7 @@ from typing import Any, Final
 from discas import __version__
 from discas.core.document import Document
 from discas.core.models import read_manifest
-from discas.engine.specs import ComponentSpec, portable
+from discas.engine.loading.specs import ComponentSpec, portable
 
 _LIBRARIES: Final = ("numpy", "scipy", "scikit-learn")
 _NEURAL_LIBRARIES: Final = ("torch", "transformers", "peft")

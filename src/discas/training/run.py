@@ -8,8 +8,8 @@ from typing import Final
 from discas.core.errors import ConfigurationError
 from discas.core.files import write_atomically
 from discas.core.models import MANIFEST
-from discas.engine.descriptors import load_pipeline
-from discas.engine.specs import PipelineSpec, write_pipeline
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.specs import PipelineSpec, write_pipeline
 from discas.training.corpus import Progress, listed, no_progress, read_corpus
 from discas.training.fitting import Fitting, chosen_components, model_of
 

@@ -1,0 +1,69 @@
+"""Hashes of all that an output depends on: the input, the pipeline and its models."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Final
+
+from discas.core.io import Source
+from discas.core.limits import MAX_FILE_BYTES
+from discas.engine.loading.specs import ComponentSpec, portable
+
+# A base encoder is not read through on every run: its size and date stand for it.
+_LARGE_MODEL_BYTES: Final = 100_000_000
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@lru_cache(maxsize=16)
+def _content_digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _path_digest(path: Path, largest: float = float("inf")) -> Any:
+    try:
+        if path.is_dir():
+            return {
+                child.name: _path_digest(child, largest)
+                for child in path.iterdir()
+                if not child.name.startswith(".") and child.name != "README.md"
+            }
+        status = path.stat()
+        if status.st_size > largest:
+            return status.st_size, status.st_mtime_ns
+        return _content_digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    except OSError:
+        return None
+
+
+def components_digest(components: Iterable[ComponentSpec]) -> str:
+    """Of their classes' code, their parameters, and the content of the files that these name."""
+
+    def described(component: ComponentSpec) -> Any:
+        code = getattr(sys.modules.get(component.factory.__module__), "__file__", None)
+        return (
+            component.id,
+            component.factory.__qualname__,
+            code and _path_digest(Path(code)),
+            portable(
+                component.parameters.model_dump(),
+                lambda path: _path_digest(path, _LARGE_MODEL_BYTES),
+            ),
+        )
+
+    return digest([described(component) for component in components])
+
+
+def source_digest(source: Source) -> str:
+    own = (
+        _path_digest(source.path, MAX_FILE_BYTES)
+        if source.content is None
+        else hashlib.sha256(source.content).hexdigest()
+    )
+    return digest([source.id, own, *map(_path_digest, source.companions)])

@@ -1,0 +1,221 @@
+"""Finding the documents in files, folders and standard input, each with its reader."""
+
+import errno
+import logging
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, Final
+
+from discas.core import limits
+from discas.core.document import Document
+from discas.core.errors import ConfigurationError, InputError
+from discas.core.io import Reader, ReadOptions, Source
+from discas.core.layers import DISCOURSE_LAYERS
+from discas.engine import keeping
+from discas.engine.batches.copies import STANDARD_INPUT, copy_stream, plain_name, unpack
+from discas.engine.checks import check_size
+from discas.engine.failures import explain
+from discas.engine.loading.components import bundled_readers, load_component
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec
+
+REPORT: Final = "discas-failures.log"
+_NO_ROOM: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT)
+
+log = logging.getLogger("discas")
+
+
+@dataclass(frozen=True)
+class Found:
+    """A document that is yet to be read, or a file in which none could be found."""
+
+    source: Source
+    """Its paths are absolute, so that another machine can read it."""
+    folder: PurePosixPath
+    """Where it stands below the folder that the user named."""
+    reader: ComponentSpec | None
+    error: str | None = None
+    original: Path | None = None
+    """What the user gave, if the source is a plain copy of it."""
+
+    def locate(self, message: str) -> str:
+        """The message, after its file as the user would write it, and with the document's id."""
+        source = self.source
+        if not message.startswith(tuple(map(str, (source.path, *source.companions)))):
+            line = f":{source.line}" if source.content is not None and source.line > 1 else ""
+            message = f"{source.path}{line}: {message}"
+        if source.id not in source.path.name:
+            message += f" [document {source.id}]"
+        if self.original:
+            message = message.replace(str(source.path), str(self.original))
+            message = message.replace(str(source.path.parent), str(self.original.parent))
+        return message.removeprefix(f"{Path.cwd()}{os.sep}")
+
+
+class Finder:
+    """Walks the inputs lazily and in a stable order.
+
+    Streams and .gz files are copied into `spool`. The folder `skip` is not entered.
+    """
+
+    def __init__(
+        self, spec: PipelineSpec, options: ReadOptions, spool: Path, skip: Path | None = None
+    ) -> None:
+        self.spec, self.options, self.spool = spec, options, spool
+        self.skip = skip and skip.resolve()
+        self._passed_over = 0
+        self._example = ""
+
+    @cached_property
+    def _others(self) -> Sequence[ComponentSpec]:
+        return bundled_readers() if self.spec.other_readers is None else self.spec.other_readers
+
+    def _claimant(self, path: Path) -> ComponentSpec | None:
+        def claims(reader: Any) -> bool:
+            return bool(
+                reader and reader.factory.claims(path if path.is_dir() else plain_name(path))
+            )
+
+        if claims(self.spec.reader):
+            return self.spec.reader
+        return next(filter(claims, self._others), None)
+
+    def find(self, paths: Iterable[Path]) -> Iterator[Found]:
+        paths = list(dict.fromkeys(paths))
+        check_exist(paths)
+        companions: set[Path] = set()
+        for given in paths:
+            path = given.absolute()
+            if given == STANDARD_INPUT or not (path.is_dir() or path.is_file()):
+                reader = self.spec.reader or load_component("text", "reader")
+                suffixes = getattr(reader.factory, "suffixes", None) or ("",)
+                copy = copy_stream(given, suffixes[0], self.spool)
+                original = Path("stdin") if given == STANDARD_INPUT else given
+                for found in self._scan(copy, PurePosixPath(), reader, set()):
+                    yield replace(found, original=original)
+            elif path.is_dir():
+                yield from self._folder(path, PurePosixPath(), (path.resolve(),))
+            elif plain_name(path) not in companions:
+                chosen = self._claimant(path) or self.spec.reader
+                yield from self._scan(path, PurePosixPath(), chosen, companions)
+        if self._passed_over:
+            log.warning(
+                "Passed over %d file(s) in no known format, such as %s. --from names a format.",
+                self._passed_over,
+                self._example,
+            )
+
+    def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
+        try:
+            reader = self._claimant(path)
+            names = [] if reader else sorted(os.listdir(path))  # noqa: PTH208
+        except OSError as error:
+            yield Found(Source(path.name, path), below, None, explain(error))
+            return
+        companions: set[Path] = set()
+        if reader:
+            yield from self._scan(path, below, reader, companions)
+        unclaimed, claimed_any = [], False
+        for name in names:
+            child = path / name
+            if name.startswith(".") or name in _NEVER_DOCUMENTS or plain_name(child) in companions:
+                continue
+            if child.is_dir():
+                if (real := child.resolve()) not in trail and real != self.skip:
+                    yield from self._folder(child, below / name, (*trail, real))
+            elif child.exists() and not child.is_file():
+                continue
+            elif reader := self._claimant(child):
+                claimed_any = True
+                yield from self._scan(child, below, reader, companions)
+            else:
+                unclaimed.append(name)
+        for name in unclaimed:
+            # --from reads files of any name, unless some beside them have its usual extension.
+            if self.spec.other_readers == () and not claimed_any:
+                yield from self._scan(path / name, below, self.spec.reader, companions)
+            elif plain_name(path / name) not in companions:
+                self._passed_over += 1
+                self._example = self._example or str(below / name)
+
+    def _scan(
+        self, path: Path, below: PurePosixPath, reader: ComponentSpec | None, companions: set[Path]
+    ) -> Iterator[Found]:
+        plain, original = path, None
+        try:
+            if reader is None:
+                names = ", ".join(other.id for other in self._others)
+                raise InputError(f"its format is not known. Name it with --from: {names}.", path)
+            if path != plain_name(path) and not path.is_dir():
+                plain, original = unpack(path, self.spool), path
+            copy_is_needed = False
+            for source in reader.create().scan(plain, self.options):
+                beside = (c.name for c in source.companions if c.parent == plain.parent)
+                companions.update(path.with_name(name) for name in beside)
+                copy_is_needed |= source.content is None or bool(source.companions)
+                yield Found(source, below, reader, original=original)
+            if original and not copy_is_needed:
+                shutil.rmtree(plain.parent)
+        except Exception as error:
+            disk_is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+            if disk_is_full or isinstance(error, ConfigurationError):
+                raise
+            source = Source(plain_name(path).stem, plain)
+            yield Found(source, below, None, explain(error), original)
+
+
+def check_exist(paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path != STANDARD_INPUT and not path.exists():
+            raise ConfigurationError("there is no such file or folder.", path)
+
+
+def source_size(source: Source) -> int:
+    if source.content is not None:
+        return len(source.content)
+    return source.path.stat().st_size if source.path.is_file() else 0
+
+
+def read_document(found: Found, options: ReadOptions, kept: Set[str] | None = None) -> Document:
+    """With `kept`, those layers are the only gold marks that are left."""
+    if found.reader is None:
+        raise InputError(found.error or "")
+    if source_size(found.source) > limits.MAX_FILE_BYTES:
+        raise InputError(
+            f"the document is larger than the limit of {limits.MAX_FILE_BYTES:,} bytes. "
+            "Split it into several."
+        )
+    reader: Reader[Any] = found.reader.create()
+    document = reader.read(found.source, options)
+    check_size(document)
+    if options.gold and kept is not None:
+        keeping.clear(document, set(DISCOURSE_LAYERS) - kept - reader.provides)
+    document.language = document.language or options.language
+    return document
+
+
+def read_documents(
+    paths: Iterable[Path | str],
+    options: ReadOptions,
+    reader: str | PipelineSpec | None = None,
+    kept: Set[str] | None = None,
+) -> Iterator[Document]:
+    """The documents of files, folders and corpora. The first bad one raises InputError.
+
+    `reader` is a name as `--from` takes it, or a pipeline whose choice of readers to follow.
+    """
+    if isinstance(reader, str):
+        reader = PipelineSpec("", reader=load_component(reader, "reader"), other_readers=())
+    with TemporaryDirectory(prefix="discas-") as spool:
+        finder = Finder(reader or PipelineSpec(""), options, Path(spool))
+        for found in finder.find(map(Path, paths)):
+            try:
+                document = read_document(found, options, kept)
+            except (InputError, OSError) as error:
+                raise InputError(found.locate(explain(error))) from None
+            yield document

@@ -1,0 +1,171 @@
+"""EDUs and relations from DISRPT's marks in the MISC column and the rows of its .rels files."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from discas.algorithms.sentences import spans_from_starts
+from discas.core import senses
+from discas.core.layers import Edu, Relation, Span
+from discas.core.spans import flat_segments, runs
+from discas.formats.disrpt.rels import Link
+from discas.formats.gold import (
+    CONNECTIVE_TYPES,
+    TYPES_BY_LOWER_CASE,
+    merged,
+    nested_edus,
+    report_crossing,
+)
+from discas.formats.treebanks.conllu import Parsed, misc_value
+
+Connective = tuple[int, ...]
+Choice = tuple[Connective, bool]
+"""A row's connective, and whether its first unit is Arg2."""
+
+
+def add_gold(parsed: Parsed, links: Sequence[Link]) -> None:
+    document = parsed.document
+    pdtb = [link for link in links if link.type in TYPES_BY_LOWER_CASE and _has_sense(link)]
+    others = [
+        link for link in links if link.type not in TYPES_BY_LOWER_CASE or not _has_sense(link)
+    ]
+    document.edus = _edus(parsed, others)
+    report_crossing(document)
+    document.relations = _relations(parsed, pdtb)
+    if others and not document.edus:
+        document.notices.append(
+            f"left out {len(others)} .rels row(s) that have no PDTB relation type and sense."
+        )
+
+
+def _has_sense(link: Link) -> bool:
+    """eRST corpora have explicit and implicit rows too, but with RST's labels."""
+    return link.label == "_" or "." in link.label or senses.is_known(link.label.split(";")[0])
+
+
+def _marks(parsed: Parsed, *keys: str) -> Iterator[tuple[int, str]]:
+    for token, misc in zip(parsed.token_of, parsed.misc, strict=True):
+        for key in keys:
+            if value := misc_value(misc, key):
+                yield token, value.lower()
+
+
+def _edus(parsed: Parsed, links: Sequence[Link]) -> list[Edu]:
+    marks = _marks(parsed, "Seg", "BeginSeg")
+    starts = [token for token, mark in marks if mark in ("b-seg", "yes")]
+    if not starts:
+        return []
+    count = len(parsed.document.tokens)
+    segments = spans_from_starts(starts, count)
+    if brackets := list(_marks(parsed, "Edu")):
+        edus = _bracketed_edus(brackets)
+        if edus and flat_segments(edus, count) == segments:
+            return edus
+        parsed.document.notices.append("Edu= does not agree with Seg=, so Seg= alone is read.")
+    return _linked_edus(segments, links)
+
+
+def _bracketed_edus(marks: Sequence[tuple[int, str]]) -> list[Edu] | None:
+    """From the Edu=( and Edu=) that discas adds to show nesting; None if they do not balance."""
+    edus, starts = [], []
+    for token, brackets in marks:
+        starts += [token] * brackets.count("(")
+        if brackets.count(")") > len(starts):
+            return None
+        edus += [Edu(starts.pop(), token + 1) for _ in range(brackets.count(")"))]
+    return None if starts else edus
+
+
+def _linked_edus(segments: Sequence[Span], links: Sequence[Link]) -> list[Edu]:
+    edges = [segment.start for segment in segments]
+    labels = [""] * len(segments)
+    same_unit: list[tuple[int, int]] = []
+    for link in links:
+        for unit in (link.first, link.second):
+            same_unit += pairwise(bisect_right(edges, part.start) - 1 for part in runs(unit))
+        dependent = bisect_right(edges, (link.first if link.forward else link.second)[0]) - 1
+        labels[dependent] = labels[dependent] or link.label
+    return nested_edus(segments, same_unit, labels)
+
+
+def _connectives(parsed: Parsed) -> list[Connective]:
+    found: list[list[int]] = []
+    for token, mark in _marks(parsed, "Conn", "Seg"):
+        if mark == "i-conn" and found and token - found[-1][-1] <= 1:
+            found[-1].append(token)
+        elif mark in ("b-conn", "i-conn"):
+            found.append([token])
+    return list(dict.fromkeys(tuple(dict.fromkeys(tokens)) for tokens in found))
+
+
+def _candidates(
+    link: Link, by_start: dict[int, Connective]
+) -> Iterator[tuple[tuple[int, ...], Connective, bool]]:
+    """Each connective that could be the row's, with a cost and whether the first unit is Arg2."""
+    for unit, other, is_first in (
+        (link.first, link.second, True),
+        (link.second, link.first, False),
+    ):
+        rank = 0
+        for token in unit:
+            if connective := by_start.get(token):
+                distance = (rank > 0) + (is_first != link.forward)
+                cost = (distance, is_first != link.forward, len(unit), len(other), token)
+                yield cost, connective, is_first
+                rank += bool(rank)
+            else:
+                rank += 1
+
+
+def _named_connectives(parsed: Parsed, links: Sequence[Link]) -> dict[int, Choice]:
+    """By row, from the ConnRow= that discas adds, wherever that still fits the table."""
+    tokens_of: dict[str, set[int]] = {}
+    for token, rows in _marks(parsed, "ConnRow"):
+        for number in rows.split(","):
+            tokens_of.setdefault(number, set()).add(token)
+    return {
+        row: (tuple(sorted(tokens)), link.forward)
+        for row, link in enumerate(links)
+        if TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
+        and (tokens := tokens_of.get(str(row + 1)))
+        and tokens.issubset(link.first if link.forward else link.second)
+    }
+
+
+def _relations(parsed: Parsed, links: Sequence[Link]) -> list[Relation]:
+    """DISRPT's rows do not name their connectives, so each takes the likeliest in its units.
+
+    That is one which opens a unit and which no other row has taken. Its unit is Arg2.
+    """
+    connectives = _connectives(parsed)
+    by_start = {connective[0]: connective for connective in connectives}
+    marked = set().union(*connectives)
+    named = _named_connectives(parsed, links)
+    chosen = {row: choice for row, choice in named.items() if marked.issuperset(choice[0])}
+    taken = {token for connective, _ in chosen.values() for token in connective}
+    candidates = sorted(
+        (cost, row, connective, is_first)
+        for row, link in enumerate(links)
+        if row not in chosen and TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
+        for cost, connective, is_first in _candidates(link, by_start)
+    )
+    for may_share in (False, True):
+        for _, row, connective, is_first in candidates:
+            if row not in chosen and (may_share or taken.isdisjoint(connective)):
+                chosen[row] = connective, is_first
+                taken.update(connective)
+
+    relations = [Relation("Explicit", each) for each in connectives if not taken.issuperset(each)]
+    for row, link in enumerate(links):
+        connective, first_is_arg2 = chosen.get(row, ((), link.forward))
+        arg1, arg2 = (link.second, link.first) if first_is_arg2 else (link.first, link.second)
+        relations.append(
+            Relation(
+                TYPES_BY_LOWER_CASE[link.type],
+                connective,
+                tuple(token for token in arg1 if token not in connective),
+                tuple(token for token in arg2 if token not in connective),
+                () if link.label == "_" else tuple(link.label.split(";")),
+            )
+        )
+    return merged(relations)

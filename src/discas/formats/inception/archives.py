@@ -1,0 +1,236 @@
+"""INCEpTION's exports: a document ZIP, and a project as a ZIP or unpacked.
+
+Members are only ever read into memory, so none is written anywhere.
+"""
+
+import json
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import Final
+from zipfile import BadZipFile, ZipFile
+
+from discas.core import limits
+from discas.core.document import Document
+from discas.core.errors import InputError, unknown_name
+from discas.core.files import decode
+from discas.core.io import Source
+from discas.formats.uima.cas_input import without_extension
+from discas.formats.uima.cas_json import read_cas_json
+from discas.formats.uima.xmi_input import read_types, read_xmi
+
+_CURATOR: Final = "CURATION_USER"
+_NO_ANNOTATORS: Final = (_CURATOR, "INITIAL_CAS")
+_SETTINGS: Final = re.compile(r"(?:[^/]+/)?exportedproject[^/]*\.json")
+_WORK: Final = re.compile(r"(?:[^/]+/)??(annotation|curation)(_ser)?/(.+)/([^/]+)")
+# Older versions give a user's ZIP a random name, and name the user in the XMI file inside it.
+_RANDOM_NAME: Final = re.compile(r"(?:webanno|inception)\d+export")
+_EXPORT_FIX: Final = "Export the project with the secondary format UIMA CAS XMI (XML 1.0)."
+
+
+@dataclass(frozen=True)
+class Member(Source):
+    """One document of an export. `content` is XMI, CAS JSON, or a ZIP with XMI."""
+
+    name: str = ""
+    typesystem: bytes = b""
+    notices: tuple[str, ...] = ()
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class _Archive:
+    names: Sequence[str]
+    read: Callable[[str], bytes]
+
+
+@contextmanager
+def _zip_faults(path: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        message = f"the ZIP is damaged or encrypted ({str(error)[:100]}). Export it again."
+        raise InputError(message, path) from None
+
+
+def _refuse_past(value: int, limit: int, what: str, path: Path | str) -> None:
+    if value > limit:
+        raise InputError(f"{what.format(f'{value:,}')}, and the limit is {limit:,}.", path)
+
+
+@contextmanager
+def _opened(file: Path | BytesIO, path: Path | str) -> Iterator[_Archive]:
+    if isinstance(file, Path) and file.is_dir():
+        files = {p.relative_to(file).as_posix(): p for p in file.rglob("*") if p.is_file()}
+        sizes = {name: each.stat().st_size for name, each in files.items()}
+        yield _archive(sizes, lambda name: files[name].read_bytes(), path)
+        return
+    with _zip_faults(path):
+        archive = ZipFile(file)
+    with archive:
+        _refuse_past(len(archive.filelist), limits.MAX_ZIP_MEMBERS, "it has {} members", path)
+        infos = {i.filename.replace("\\", "/").lstrip("/"): i for i in archive.filelist}
+        sizes = {name: info.file_size for name, info in infos.items() if not info.is_dir()}
+        _refuse_past(sum(sizes.values()), limits.MAX_ZIP_BYTES, "it unpacks to {} bytes", path)
+
+        def unpack(name: str) -> bytes:
+            # Asking for the stated size keeps a member that lies about it from filling memory.
+            with _zip_faults(f"{path}!{name}"), archive.open(infos[name]) as member:
+                return member.read(sizes[name] + 1)
+
+        yield _archive(sizes, unpack, path)
+
+
+def _archive(sizes: dict[str, int], unpack: Callable[[str], bytes], path: Path | str) -> _Archive:
+    def read(name: str) -> bytes:
+        limit = limits.MAX_ZIP_MEMBER_BYTES
+        _refuse_past(sizes[name], limit, "it unpacks to {} bytes", f"{path}!{name}")
+        return unpack(name)
+
+    # Zipping a folder on a Mac adds a hidden twin of each file.
+    return _Archive(sorted(n for n in sizes if not PurePosixPath(n).name.startswith(".")), read)
+
+
+def _with_suffix(names: Sequence[str], *suffixes: str) -> list[str]:
+    return [name for name in names if name.lower().endswith(suffixes)]
+
+
+def _typesystems(archive: _Archive) -> dict[PurePosixPath, str]:
+    return {PurePosixPath(n).parent: n for n in _with_suffix(archive.names, "typesystem.xml")}
+
+
+def scan_export(path: Path, annotator: str | None) -> Iterator[Member]:
+    with _opened(path, path) as archive:
+        settings = next(filter(_SETTINGS.fullmatch, archive.names), None)
+        works = [match for name in archive.names if (match := _WORK.fullmatch(name))]
+        if settings or works:
+            yield from _scan_project(archive, works, settings, path, annotator)
+        else:
+            yield from _scan_files(archive, path)
+
+
+def _member(
+    archive: _Archive, name: str, id: str, path: Path, notices: Sequence[str], types: str | None
+) -> Member:
+    try:
+        typesystem = archive.read(types) if types else b""
+        return Member(id, path, 1, archive.read(name), (), name, typesystem, tuple(notices))
+    except InputError as error:
+        return Member(id, path, content=b"", fault=str(error))
+
+
+def _scan_files(archive: _Archive, path: Path) -> Iterator[Member]:
+    names = _with_suffix(archive.names, ".xmi", ".json")
+    if not names:
+        raise InputError("it holds no XMI. Export as UIMA CAS XMI (XML 1.0).", path)
+    typesystems = _typesystems(archive)
+    for name in names:
+        member = PurePosixPath(name)
+        # INCEpTION names the file after the user, and the ZIP after the document.
+        id = path.stem if len(names) == 1 else without_extension(member.name)
+        types = next((typesystems[up] for up in member.parents if up in typesystems), None)
+        yield _member(archive, name, id, path, (), types)
+
+
+def _user(archive: _Archive, name: str, path: Path) -> str:
+    user = PurePosixPath(name).stem
+    if _RANDOM_NAME.fullmatch(user):
+        with _opened(BytesIO(archive.read(name)), f"{path}!{name}") as inner:
+            return next((PurePosixPath(n).stem for n in _with_suffix(inner.names, ".xmi")), user)
+    return user
+
+
+def _unfinished(archive: _Archive, settings: str | None, path: Path) -> set[tuple[str, str]]:
+    """The pairs of user and document that are not marked as finished."""
+    if settings is None:
+        return set()
+    try:
+        project = json.loads(archive.read(settings))
+        annotated, sources = (
+            project["annotation_documents"] or (),
+            project["source_documents"] or (),
+        )
+        return {(d["user"], d["name"]) for d in annotated if d["state"] != "FINISHED"} | {
+            (_CURATOR, d["name"]) for d in sources if d["state"] != "CURATION_FINISHED"
+        }
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError("these are not a project's settings.", f"{path}!{settings}") from None
+
+
+def _chosen_user(users: Sequence[str], annotator: str | None, path: Path) -> str:
+    annotators = sorted(user for user in users if user not in _NO_ANNOTATORS)
+    if annotator is not None:
+        if annotator not in users:
+            raise InputError(unknown_name("annotator", annotator, annotators), path)
+        return annotator
+    if _CURATOR in users:
+        return _CURATOR
+    if not annotators:
+        raise InputError("no document has been annotated or curated.", path)
+    if len(annotators) > 1:
+        raise InputError(
+            f"no document is curated, and there are several annotators: {', '.join(annotators)}. "
+            f"Choose one: --from inception --set reader.annotator={annotators[0]}",
+            path,
+        )
+    return annotators[0]
+
+
+def _scan_project(
+    archive: _Archive,
+    works: Sequence[re.Match[str]],
+    settings: str | None,
+    path: Path,
+    annotator: str | None,
+) -> Iterator[Member]:
+    by_user: dict[str, dict[str, str]] = defaultdict(dict)
+    for match in works:
+        name, (folder, serialised, document, _) = match[0], match.groups()
+        if not serialised and _with_suffix([name], ".zip", ".xmi", ".json"):
+            by_user[_CURATOR if folder == "curation" else _user(archive, name, path)][document] = (
+                name
+            )
+    if works and not by_user:
+        raise InputError(f"it holds its annotations in no UIMA format. {_EXPORT_FIX}", path)
+    user = _chosen_user(list(by_user), annotator, path)
+    unfinished, typesystems = _unfinished(archive, settings, path), _typesystems(archive)
+    left_out = sorted({match[3] for match in works} - by_user[user].keys())
+    whose = "curated version" if user == _CURATOR else f"annotations by {user}"
+    notices = [
+        f"{len(left_out)} other document(s) of the project have no {whose} and are left out, "
+        f"such as {left_out[0]!r}."
+    ] if left_out else []  # fmt: skip
+    for document, name in sorted(by_user[user].items()):
+        if (user, document) in unfinished:
+            notices.append("it is not marked as finished in INCEpTION.")
+        id = without_extension(document)
+        yield _member(archive, name, id, path, notices, typesystems.get(PurePosixPath(name).parent))
+        notices = []
+
+
+def read_member(member: Member) -> Document:
+    if member.fault:
+        raise InputError(member.fault)
+    place, content, types = f"{member.path}!{member.name}", member.content or b"", member.typesystem
+    if _with_suffix([member.name], ".zip"):
+        with _opened(BytesIO(content), place) as inner:
+            names = _with_suffix(inner.names, ".xmi")
+            if len(names) != 1:
+                raise InputError(f"it holds {len(names)} XMI files, not one. {_EXPORT_FIX}", place)
+            content = inner.read(names[0])
+            types = next(map(inner.read, _typesystems(inner).values()), types)
+        place += f"!{names[0]}"
+    if _with_suffix([member.name], ".json"):
+        document = read_cas_json(decode(content, place), member.id, place)
+    else:
+        declared = read_types(types, f"{member.path}!TypeSystem.xml") if types else ()
+        document = read_xmi(content, declared, member.id, place)
+    if _WORK.fullmatch(member.name):
+        document.id = member.id
+    document.notices[:0] = member.notices
+    return document
