@@ -99,6 +99,8 @@ class Document:
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
         self.id = id
         self.language = language
+        self.metadata: dict[str, str | int | float | bool] = {}
+        """What the input says about the text: its path, a table's other columns."""
         self.notices: list[str] = []
         """Warnings about this document, which the user gets to see."""
         self._text = text
@@ -269,6 +271,7 @@ class Document:
     def copy(self) -> "Document":
         """A document with the same text and discas layers, without anyone else's types."""
         twin = Document(self._text, self.id, self.language)
+        twin.metadata = dict(self.metadata)
         twin.tokens = self.tokens
         for name, layer in vars(Document).items():
             if isinstance(layer, _Layer):

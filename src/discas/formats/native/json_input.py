@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Required
+from typing import Annotated, Any, Required
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
@@ -80,6 +80,7 @@ class _Document(TypedDict, total=False):
     id: str | int | None
     language: str | None
     text: Required[str]
+    metadata: Any
     sentences: list[_Span]
     tokens: list[_Token]
     constituents: list[_Constituent]
@@ -114,6 +115,8 @@ def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
 def read_json(source: Source, options: ReadOptions) -> Document:
     fields = validated(_schema(), text_of(source, options.encoding), source)
     document = Document(fields["text"], source.id, fields.get("language") or options.language)
+    if isinstance(metadata := fields.get("metadata"), dict):
+        document.metadata = {k: v for k, v in metadata.items() if isinstance(v, str | int | float)}
     if not options.gold:
         fields["edus"], fields["relations"] = [], []
     try:

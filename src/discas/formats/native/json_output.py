@@ -89,6 +89,8 @@ def to_json(document: Document) -> Json:
         ],
         "relations": [_relation(document, relation) for relation in document.relations],
     }
+    if document.metadata:
+        fields["metadata"] = dict(document.metadata)
     if document.constituents:
         fields["constituents"] = [
             hull(start, stop)
