@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from discas.api import Parser, convert, load, run
+    from discas.api import convert, run
     from discas.core.annotator import (
         Annotator,
         ModelParameters,
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
     from discas.engine.batches.summary import Summary
     from discas.evaluation.run import evaluate
+    from discas.parser import Parser, load
     from discas.training.run import train
     from discas.views.notebook import show
 
@@ -54,13 +55,14 @@ __all__ = [
 
 # Each is imported when it is first used, so that `import discas` costs nothing.
 _HOMES = {
-    "api": "Parser convert load run",
+    "api": "convert run",
     "core.annotator": "Annotator ModelParameters Parameters Resource Trainable Training",
     "core.document": "Document",
     "core.errors": "ConfigurationError DiscasError InputError",
     "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
     "engine.batches.summary": "Summary",
     "evaluation.run": "evaluate",
+    "parser": "Parser load",
     "training.run": "train",
     "views.notebook": "show",
 }

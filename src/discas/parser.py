@@ -1,0 +1,87 @@
+"""A pipeline with its models loaded, to call on texts."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from discas.core.document import Document
+from discas.core.errors import InputError
+from discas.core.io import ReadOptions
+from discas.core.uima import Cas
+from discas.engine.batches.inputs import read_documents
+from discas.engine.keeping import needs_gold
+from discas.engine.pipeline import Pipeline
+from discas.keywords import Location, Locations, Names, as_names, as_paths, pipeline_spec
+
+log = logging.getLogger("discas")
+
+
+class Parser:
+    """A pipeline with its models loaded. `discas.load` makes one."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+
+    def __repr__(self) -> str:
+        stages = ", ".join(stage.id for stage in self._pipeline.stages)
+        return f"<discas.Parser {self._pipeline.spec.name}: {stages}>"
+
+    def __call__(self, source: str | PathLike[str] | Document | Cas) -> Cas:
+        """The cassis CAS of one document. A string is always text, and never a file's name."""
+        return self.document(source).cas
+
+    def document(self, source: str | PathLike[str] | Document | Cas) -> Document:
+        """Analyse a text or a file with one document. A Document is annotated in place."""
+        if isinstance(source, PathLike):
+            found = list(islice(self._read(source, None, "utf-8"), 2))
+            if len(found) != 1:
+                count = "several documents" if found else "no document"
+                raise InputError(f"it holds {count}. Use `documents` for it.", Path(source))
+            source = found[0]
+        elif isinstance(source, str):
+            source = Document(source)
+        elif hasattr(source, "sofa_string"):
+            source = Document.from_cas(source)
+        elif not isinstance(source, Document):
+            raise TypeError(f"expected a text, Path, Document or CAS, not {type(source).__name__}")
+        document: Document = source
+        self._pipeline.process(document)
+        for notice in document.notices:
+            log.warning("%s: %s", document.id, notice)
+        return document
+
+    def documents(
+        self, inputs: Locations, *, split: str | None = None, encoding: str = "utf-8"
+    ) -> Iterator[Document]:
+        """Analyse files, folders or corpora, one document at a time. Here a string is a path."""
+        return map(self.document, self._read(inputs, split, encoding))
+
+    def _read(self, inputs: Locations, split: str | None, encoding: str) -> Iterator[Document]:
+        spec, kept = self._pipeline.spec, self._pipeline.kept
+        options = ReadOptions(needs_gold(kept), split, encoding, spec.language)
+        return read_documents(as_paths(inputs), options, spec, kept)
+
+
+def load(
+    pipeline: Location,
+    *,
+    overrides: Names = (),
+    reader: str | None = None,
+    keep: Names = (),
+    replace: Names = (),
+    sentence_per_line: bool = False,
+    threshold: float | None = None,
+    trim_punctuation: bool = False,
+) -> Parser:
+    """Check a bundled pipeline or a YAML file, and load its models.
+
+    `overrides` and `reader` are the command line's `--set` and `--from`.
+    """
+    spec = pipeline_spec(
+        pipeline, overrides, reader, (), (sentence_per_line, threshold, trim_punctuation)
+    )
+    checked = Pipeline(spec, as_names(keep), as_names(replace))
+    checked.load()
+    return Parser(checked)
