@@ -17,4 +17,7 @@ MAX_ZIP_MEMBERS: Final = 100_000
 MAX_ZIP_BYTES: Final = 20_000_000_000
 """All members together, unpacked."""
 MAX_ZIP_MEMBER_BYTES: Final = 500_000_000
+MAX_MARKUP_BYTES: Final = 50_000_000
+"""An HTML, Markdown or subtitle file, or the XML in a DOCX or ODT file, which is parsed whole."""
+MAX_PDF_PAGES: Final = 10_000
 MAX_REQUEST_BYTES: Final = 100_000_000
