@@ -5,7 +5,7 @@ from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import Edu
 from discas.formats.plain import add_tokens
-from discas.formats.rst import rsd
+from discas.formats.rst import rsd, segments
 from discas.formats.rst.brackets import parse_brackets
 from discas.formats.sources import text_of
 
@@ -37,5 +37,5 @@ class RstReader(Reader[Parameters]):
             found = parse_rs3(source)
         document = Document(found.text, source.id, options.language)
         if options.gold:
-            rsd.add_edus(document, found, add_tokens(document, found.spans))
+            segments.add_edus(document, found, add_tokens(document, found.spans))
         return document

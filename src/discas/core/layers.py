@@ -116,6 +116,30 @@ class Edu(NamedTuple):
     label: str = ""
 
 
+class TreeNode(NamedTuple):
+    """A node of the RST tree. The layer is in pre-order, and `parent` is an index into it, or ROOT.
+
+    `nuclearity` (root, nucleus or satellite) and `relation` say what the node is to its parent:
+    the root has no relation, and a satellite's only nucleus has `span`.
+    """
+
+    start: int
+    stop: int
+    parent: int
+    nuclearity: str
+    relation: str
+    confidence: float | None = None
+
+
+class Link(NamedTuple):
+    """A discourse dependency. `head` and `dependent` are indices into the document's EDUs."""
+
+    head: int
+    dependent: int
+    relation: str
+    confidence: float | None = None
+
+
 class Relation(NamedTuple):
     """A relation, possibly still without arguments or senses. Parts are ascending token indices."""
 

@@ -7,8 +7,10 @@ from lxml import etree
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Source
+from discas.core.layers import ROOT, TreeNode
 from discas.core.spans import flat_segments
-from discas.formats.rst.rsd import Segmentation, is_same_unit
+from discas.core.trees import NUCLEUS, SATELLITE, SPAN, is_same_unit, tidied
+from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import bytes_of
 from discas.formats.xml import Element, parse_xml, xml_safe
 
@@ -28,6 +30,7 @@ class _Tree:
         self.segments = root.findall("body/segment")
         nodes = {node.get("id"): node for node in self.segments + root.findall("body/group")}
         multinuclear = {r.get("name") for r in root.iter("rel") if r.get("type") == "multinuc"}
+        self.elements = list(nodes.values())
         self.parent: dict[Element, Element] = {}
         self.nuclei: set[Element] = set()
         for node in nodes.values():
@@ -53,6 +56,19 @@ class _Tree:
             self.head[node] = index
         return node
 
+    def nodes(self) -> list[TreeNode]:
+        """Two for each element: itself with its satellites, then itself alone."""
+        place = {element: 2 * index for index, element in enumerate(self.elements)}
+        nodes = []
+        for index, element in enumerate(self.elements):
+            nucleus = element in self.nuclei
+            parent = place[self.parent[element]] + nucleus if element in self.parent else ROOT
+            role = NUCLEUS if nucleus else SATELLITE
+            nodes.append(TreeNode(0, 0, parent, role, element.get("relname", "")))
+            stop = index + (element.tag == "segment")
+            nodes.append(TreeNode(index, stop, place[element], NUCLEUS, SPAN))
+        return nodes
+
 
 def parse_rs3(source: Source) -> Segmentation:
     root = parse_xml(bytes_of(source), source.path)
@@ -70,6 +86,8 @@ def parse_rs3(source: Source) -> Segmentation:
             found.same_unit.append((index, tree.head[parent]))
             label = ""
         found.labels.append(label)
+    if tree.parent:
+        found.tree = tidied(tree.nodes())
     return found
 
 

@@ -1,38 +1,10 @@
 """EDUs from RST files."""
 
-from typing import NamedTuple
-
-from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Source
-from discas.core.layers import Span
-from discas.formats.alignment import CharacterSpan, TokenFinder
-from discas.formats.gold import nested_edus, report_crossing
+from discas.core.trees import is_same_unit
+from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import lines_of
-
-
-class Segmentation(NamedTuple):
-    """Flat segments, their relation names, and the pairs of them that make one unit."""
-
-    texts: list[str]
-    labels: list[str]
-    same_unit: list[tuple[int, int]]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.texts)
-
-    @property
-    def spans(self) -> list[CharacterSpan]:
-        spans, begin = [], 0
-        for text in self.texts:
-            spans.append((begin, begin + len(text)))
-            begin += len(text) + 1
-        return spans
-
-
-def is_same_unit(relation: str) -> bool:
-    return relation.lower().replace("_", "-") in ("same-unit", "sameunit")
 
 
 def parse_rsd(source: Source, encoding: str = "utf-8") -> Segmentation:
@@ -42,7 +14,7 @@ def parse_rsd(source: Source, encoding: str = "utf-8") -> Segmentation:
         if line.strip() and not line.startswith("#")
     ]
     index_of = {row[0]: index for index, (_, row) in enumerate(rows)}
-    found = Segmentation([], [], [])
+    found = Segmentation([])
     for index, (number, row) in enumerate(rows):
         if len(row) < 8:
             raise InputError(
@@ -59,10 +31,3 @@ def parse_rsd(source: Source, encoding: str = "utf-8") -> Segmentation:
         found.texts.append(row[1])
         found.labels.append("" if is_same_unit(label) or label == "_" else label)
     return found
-
-
-def add_edus(document: Document, found: Segmentation, finder: TokenFinder) -> None:
-    ranges = (finder.span(*span) for span in found.spans)
-    segments = [Span(tokens.start, tokens.stop) for tokens in ranges]
-    document.edus = nested_edus(segments, found.same_unit, found.labels)
-    report_crossing(document)

@@ -1,0 +1,140 @@
+"""The shape of an RST tree: putting loose nodes in order, and the EDUs that the tree implies.
+
+A text's tree can be as deep as the text is long, so nothing here recurses.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Final
+
+from discas.core.layers import ROOT, TreeNode
+
+NUCLEUS: Final = "nucleus"
+SATELLITE: Final = "satellite"
+NUCLEARITIES: Final = ("root", NUCLEUS, SATELLITE)
+SPAN: Final = "span"
+SAME_UNIT: Final = "same-unit"
+UNATTACHED: Final = "unattached"
+"""The relation under the root between the pieces of a tree that nobody has joined."""
+
+Tree = Sequence[TreeNode]
+
+
+class NotATree(ValueError):
+    """`node` is the index of the node at fault, and the message completes "the node ..."."""
+
+    def __init__(self, node: int, fault: str) -> None:
+        super().__init__(fault)
+        self.node = node
+
+
+def is_same_unit(relation: str) -> bool:
+    return relation.lower().replace("_", "-") in (SAME_UNIT, "sameunit", "same")
+
+
+def children_of(tree: Tree) -> list[list[int]]:
+    children: list[list[int]] = [[] for _ in tree]
+    for index, node in enumerate(tree):
+        if node.parent != ROOT:
+            children[node.parent].append(index)
+    return children
+
+
+def leaves_of(tree: Tree) -> list[int]:
+    parents = {node.parent for node in tree}
+    return [index for index in range(len(tree)) if index not in parents]
+
+
+def heads_of(tree: Tree) -> list[int]:
+    """For each node, the leaf that is reached by always taking the first nucleus."""
+    heads = list(range(len(tree)))
+    for index in reversed(range(len(tree))):
+        if tree[index].nuclearity == NUCLEUS:
+            heads[tree[index].parent] = heads[index]
+    return heads
+
+
+def dependencies(tree: Tree) -> Iterator[tuple[int, int, TreeNode]]:
+    """(head leaf, dependent leaf, the highest node that the dependent heads), in pre-order."""
+    heads = heads_of(tree)
+    for index, node in enumerate(tree):
+        if node.parent != ROOT and heads[node.parent] != heads[index]:
+            yield heads[node.parent], heads[index], node
+
+
+def tidied(nodes: Tree) -> list[TreeNode]:
+    """Nodes in any order as one tree in pre-order, in which every inner node has several children.
+
+    Only the spans of the leaves are read, and the empty ones are left out. Several tops are joined
+    as UNATTACHED. Raises NotATree for a cycle, or for a node with a gap in it.
+    """
+    top = len(nodes)
+    loose = [
+        node._replace(parent=top, nuclearity=NUCLEUS, relation=UNATTACHED)
+        if node.parent == ROOT
+        else node
+        for node in nodes
+    ]
+    loose.append(TreeNode(0, 0, ROOT, "root", ""))
+    children = children_of(loose)
+    order = [top]
+    for index in order:
+        order += children[index]
+    if len(order) < len(loose):
+        raise NotATree(min(set(range(top)).difference(order)), "is in or under a circle of parents")
+    dissolved = _measure(loose, children, order)
+    return _in_preorder(loose, children, dissolved) if loose[top].start < loose[top].stop else []
+
+
+def _measure(nodes: list[TreeNode], children: list[list[int]], order: list[int]) -> set[int]:
+    """Give the inner nodes their spans. Returns those whose children go to their own parent."""
+    sizes = [0] * len(nodes)
+    dissolved: set[int] = set()
+    without_nucleus: set[int] = set()
+    for index in reversed(order):
+        node = nodes[index]
+        if not children[index]:
+            sizes[index] = max(0, node.stop - node.start)
+            continue
+        kept = children[index] = [child for child in children[index] if sizes[child]]
+        start = min((nodes[child].start for child in kept), default=0)
+        stop = max((nodes[child].stop for child in kept), default=0)
+        nodes[index] = node._replace(start=start, stop=stop)
+        sizes[index] = sum(sizes[child] for child in kept)
+        if all(nodes[child].nuclearity != NUCLEUS or child in without_nucleus for child in kept):
+            without_nucleus.add(index)
+            dissolved.add(index)
+        elif sizes[index] != stop - start:
+            # A nucleus may be interrupted by its own satellite.
+            if node.relation != SPAN:
+                raise NotATree(min(kept), "has a parent whose parts are not next to each other")
+            dissolved.add(index)
+    return dissolved
+
+
+def _in_preorder(nodes: Tree, children: list[list[int]], dissolved: set[int]) -> list[TreeNode]:
+    def under(index: int) -> list[int]:
+        found = list(children[index])
+        for child in found:
+            found += children[child] if child in dissolved else ()
+        return sorted((c for c in found if c not in dissolved), key=lambda c: nodes[c].start)
+
+    tree: list[TreeNode] = []
+    waiting = [(len(nodes) - 1, nodes[-1])]
+    while waiting:
+        index, node = waiting.pop()
+        tree.append(node)
+        below = under(index)
+        while len(below) == 1:
+            below = under(below[0])
+        nuclei = [child for child in below if nodes[child].nuclearity == NUCLEUS] or below[:1]
+        for child in reversed(below):
+            placed = nodes[child]._replace(parent=len(tree) - 1)
+            if nuclei == [child]:
+                placed = placed._replace(nuclearity=NUCLEUS, relation=SPAN)
+            waiting.append((child, placed))
+    return tree
+
+
+def moved(tree: Tree, place: Callable[[int], int]) -> list[TreeNode]:
+    """The tree with every edge between two leaves at its new place. Leaves may vanish."""
+    return tidied([node._replace(start=place(node.start), stop=place(node.stop)) for node in tree])
