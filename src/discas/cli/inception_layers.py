@@ -2,16 +2,19 @@
 
 from importlib.resources import files
 
-from discas.cli.options import OutputFolder
+from discas.cli.options import OutputFolder, Overwrite
 from discas.cli.terminal import tell
-from discas.core.files import write_atomically
 
 
-def inception_layers(output: OutputFolder) -> None:
+def inception_layers(output: OutputFolder, overwrite: Overwrite = False) -> None:
     """Write the layers and tagsets that an INCEpTION project imports."""
+    from discas.engine.batches.ledger import Ledger
     from discas.formats.inception.layers import FILE_NAME, layers_json
 
-    write_atomically(output / FILE_NAME, layers_json())
     types = files("discas.typesystem") / "TypeSystem.xml"
-    write_atomically(output / types.name, types.read_bytes())
+    contents = {output / FILE_NAME: layers_json().encode(), output / types.name: types.read_bytes()}
+    ledger = Ledger(output, "inception-layers", overwrite)
+    ledger.check(contents)
+    for path, content in contents.items():
+        ledger.write(path, content)
     tell(f"Import {output / FILE_NAME} under Settings > Layers, before any document.")

@@ -86,3 +86,7 @@ Resume = Annotated[
     typer.Option("--resume", help="Redo only documents whose input, pipeline or model changed."),
 ]
 Profile = Annotated[bool, typer.Option("--profile", help="Show the time that each stage took.")]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Also replace files that discas did not write."),
+]

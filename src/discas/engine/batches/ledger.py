@@ -1,0 +1,163 @@
+"""The record of the files that discas wrote into a folder, which are all that it may replace."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Final
+
+from discas.core.errors import ConfigurationError
+from discas.core.files import atomic_file
+from discas.engine.batches.released import Command, checksum, released_files
+
+LEDGER: Final = ".discas-files"
+
+_OF_SEVERAL_COMMANDS: Final = "TypeSystem.xml"
+_MOST_NAMED: Final = 5
+
+
+class Ledger:
+    """JSON Lines of a file's name, its SHA-256 and the command that wrote it.
+
+    A line is added before its file appears, so that a kill leaves no file unaccounted for.
+    Creating a ledger writes nothing.
+    """
+
+    def __init__(self, folder: Path, command: Command, overwrite: bool = False) -> None:
+        self.folder, self.command, self.overwrite = folder, command, overwrite
+        self._path = folder / LEDGER
+        # Without a name, SQLite keeps on disk what outgrows its cache.
+        self._rows = sqlite3.connect("", check_same_thread=False)
+        self._rows.execute(
+            "CREATE TABLE files (name, sum, command, PRIMARY KEY (name, sum)) WITHOUT ROWID"
+        )
+        self._can_append = False
+        self._rows.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", self._stored())
+
+    def __del__(self) -> None:
+        self._rows.close()
+
+    def _stored(self) -> Iterator[tuple[bytes, str, str]]:
+        if not self._path.is_file():
+            for path, command, is_intact in released_files(self.folder):
+                yield self._name(path), checksum(path) if is_intact else "", command
+            return
+        with self._path.open("rb") as lines:
+            for line in lines:
+                self._can_append = line.endswith(b"\n")
+                with suppress(ValueError, TypeError):
+                    name, sum, command = json.loads(line)
+                    yield os.fsencode(name), str(sum), str(command)
+
+    def _name(self, path: Path) -> bytes:
+        return os.fsencode(path.relative_to(self.folder).as_posix())
+
+    def _known(self, path: Path) -> dict[str, str]:
+        query = "SELECT sum, command FROM files WHERE name = ?"
+        return dict(self._rows.execute(query, (self._name(path),)))
+
+    def lists(self, path: Path) -> bool:
+        return bool(self._known(path))
+
+    def disown(self, command: Command) -> None:
+        self._rows.execute("DELETE FROM files WHERE command = ?", (command,))
+        self._can_append = False
+
+    def objection(self, path: Path) -> str | None:
+        """Why what is at `path` is not this command's to replace."""
+        if not os.path.lexists(path):
+            return None
+        known = self._known(path)
+        if not known or path.is_symlink() or not path.is_file():
+            return "discas has no record of writing it"
+        if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.R_OK)):
+            return "it is read-only"
+        command = known.get(checksum(path))
+        if command is None:
+            return "it has been edited since discas wrote it"
+        if command != self.command and path.name != _OF_SEVERAL_COMMANDS:
+            return "another command of discas wrote it"
+        return None
+
+    def check(self, paths: Iterable[Path]) -> None:
+        """Raise ConfigurationError unless all of them may be written."""
+        if self.overwrite:
+            return
+        objections = (f"{path} ({why})" for path in paths if (why := self.objection(path)))
+        if named := list(islice(objections, _MOST_NAMED)):
+            rest = sum(1 for _ in objections)
+            raise ConfigurationError(
+                f"this would replace {', '.join(named)}{f' and {rest:,} more' if rest else ''}. "
+                "Write somewhere else, or add --overwrite."
+            )
+
+    def write(self, path: Path, content: bytes | Iterable[bytes]) -> None:
+        """Write a file whole, or not at all. `check` it first."""
+        digest = hashlib.sha256()
+        with atomic_file(path) as file:
+            for piece in [content] if isinstance(content, bytes) else content:
+                digest.update(piece)
+                file.write(piece)
+            file.flush()
+            row = self._name(path), digest.hexdigest(), self.command
+            if self._known(path).get(row[1]) != self.command:
+                self._add(row)
+        self._rows.execute("DELETE FROM files WHERE name = ? AND sum != ?", row[:2])
+
+    def _add(self, row: tuple[bytes, str, str]) -> None:
+        self._rows.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", row)
+        if not self._can_append:
+            self.save()
+            return
+        with self._path.open("ab") as file:
+            file.write(_line(row))
+
+    def remove(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+        self._rows.execute("DELETE FROM files WHERE name = ?", (self._name(path),))
+
+    def save(self) -> None:
+        """Write it anew, without the lines of replaced files."""
+        if self._path.exists() or self._rows.execute("SELECT 1 FROM files").fetchone():
+            with atomic_file(self._path) as file:
+                file.writelines(map(_line, self._rows.execute("SELECT * FROM files ORDER BY 1, 2")))
+            self._can_append = True
+
+
+def _line(row: tuple[bytes, str, str]) -> bytes:
+    return json.dumps([os.fsdecode(row[0]), *row[1:]]).encode() + b"\n"
+
+
+def check_picture(path: Path, overwrite: bool) -> None:
+    """Before any work: raise ConfigurationError if `save_picture` would."""
+    if path.is_dir():
+        raise ConfigurationError("this is a folder, but --plot needs a file's name.", path)
+    Ledger(path.parent, "plot", overwrite).check([path])
+
+
+def save_picture(path: Path, content: bytes, overwrite: bool) -> None:
+    check_picture(path, overwrite)
+    Ledger(path.parent, "plot").write(path, content)
+
+
+def is_output(path: Path) -> bool:
+    """Whether discas wrote a file of this name here, be it edited since or not."""
+    path = path.parent.resolve() / path.name
+    for folder in path.parents:
+        with suppress(OSError):
+            own = folder / LEDGER
+            state = (own if own.exists() else folder).stat()
+            if _ledger(folder, state.st_mtime_ns, state.st_size).lists(path):
+                return True
+    return False
+
+
+@lru_cache(maxsize=32)
+def _ledger(folder: Path, *version: int) -> Ledger:
+    return Ledger(folder, "run")
