@@ -34,8 +34,17 @@ def _raw_file(path: Path) -> Path | None:
     return None
 
 
-def _files(folder: Path) -> Iterator[Path]:
-    return filter(Path.is_file, folder.rglob("[!.]*"))
+def _pipe_files(folder: Path) -> Iterator[Path]:
+    """Not what the PDTB Annotator keeps beside them, such as adjudication_groups.xml."""
+    for path in filter(Path.is_file, folder.rglob("[!.]*")):
+        suffix = path.suffix.lower()
+        if suffix in ("", ".pipe", ".txt") or (suffix != ".xml" and _raw_file(path)):
+            yield path
+
+
+def _starts_with_relation(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(1000).count(b"|") >= 20
 
 
 class PdtbReader(Reader[Parameters]):
@@ -48,13 +57,12 @@ class PdtbReader(Reader[Parameters]):
         if not path.is_dir():
             return super().claims(path)
         folder = _annotation_folder(path)
-        first = folder and next(_files(folder), None)
         # Many projects have a gold/ and a raw/, with files of other formats.
-        return bool(first and first.suffix.lower() in ("", ".pipe", ".txt"))
+        return bool(folder and any(map(_starts_with_relation, _pipe_files(folder))))
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
         folder = _annotation_folder(path)
-        for file in sorted(_files(folder)) if folder else [path]:
+        for file in sorted(_pipe_files(folder)) if folder else [path]:
             yield Source(file.stem, file, companions=tuple(filter(None, [_raw_file(file)])))
 
     def read(self, source: Source, options: ReadOptions) -> Document:
@@ -67,9 +75,8 @@ class PdtbReader(Reader[Parameters]):
         raw = source.companions[0]
         document = Document(text_of(whole(raw), options.encoding), source.id, options.language)
         if options.gold:
-            lines = pipe.parse_pipes(source, len(document.text), options.encoding)
-            pipe.check_offsets(lines, document.text, raw)
-            spans = (span for line in lines for part in line.parts for span in part)
+            lines = pipe.pipes_over(document, source, options.encoding)
+            spans = (span for line in lines for span in line.spans)
             document.relations = pipe.relations_of(lines, add_tokens(document, spans))
             complete_relations(document)
         return document

@@ -56,15 +56,73 @@ def test_a_missing_text_is_named(tmp_path):
         read(saved(tmp_path / "note.pipe", line()))
 
 
-def test_a_text_whose_offsets_have_moved_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"note\.txt: most connectives are not where"):
-        parse(tmp_path, line() + line(arg2="27..36"), TEXT.replace("\n", "\r\n"))
+def marked(text, counted):
+    """A line for the `because` of a text, with offsets into the text as a tool counted it."""
+    row = [""] * 34
+    row[0], row[8] = "Explicit", "Contingency.Cause.Reason"
+    for column, part in zip((14, 1, 20), text, strict=True):
+        row[column] = f"{counted.index(part)}..{counted.index(part) + len(part)}"
+    return "|".join(row) + "\n"
+
+
+ENGLISH = ("We left", "because", "it rained")
+CHINESE = ("我们走了", "因为", "下雨了")
+BODY = "We left\nbecause it rained."
+
+
+@pytest.mark.parametrize(
+    ("parts", "saved_as", "counted_as"),
+    [
+        (ENGLISH, "\ufeff" + BODY, "\ufeff" + BODY),
+        (ENGLISH, "\ufeff" + BODY, BODY),
+        (ENGLISH, BODY, "\ufeff" + BODY),
+        (ENGLISH, "Rain\r\n\r\nWe left\r\nbecause it rained.", "Rain\n\n" + BODY),
+        (ENGLISH, "Rain\r\n\r\n" + BODY, "Rain\r\n\r\n" + BODY),
+        (ENGLISH, "Rain\n\n" + BODY, "Rain\r\n\r\nWe left\r\nbecause it rained."),
+        (ENGLISH, "\ufeff\U0001f327\U0001f327\r\n" + BODY, "\ufeff____\n" + BODY),
+        (ENGLISH, "E\u0301te\u0301. " + BODY, "Été. " + BODY),
+        (CHINESE, "雨\r\n我们走了\uff0c因为下雨了。", "雨\n我们走了\uff0c因为下雨了。"),
+    ],
+)
+def test_offsets_are_counted_so_that_spans_fall_on_words(tmp_path, parts, saved_as, counted_as):
+    document = parse(tmp_path, marked(parts, counted_as), saved_as)
+    arg1, connective, arg2 = (part.replace(" ", "") for part in parts)
+    assert [found[1:4] for found in bare_relations(document)] == [(connective, arg1, arg2)]
+    assert (document.text, document.notices) == (saved_as.removeprefix("\ufeff"), [])
+
+
+def test_offsets_that_fit_in_no_way_are_refused(tmp_path):
+    text = "Yesterday everybody departed because thunderstorms approached."
+    with pytest.raises(InputError, match=r"note\.pipe:1: \d of the 6 span edges fall inside words"):
+        parse(tmp_path, marked(ENGLISH, "... " + BODY), text)
+    with pytest.raises(InputError, match=r"note\.pipe: most connectives are not where"):
+        parse(tmp_path, line() + line(arg2="27..36"), TEXT.replace("because", "whereas"))
+
+
+def test_a_connective_that_is_a_suffix_is_read_with_a_notice(tmp_path):
+    text = "Eve gelince yemek yedik."
+    document = parse(tmp_path, marked(("yemek yedik", "ince", "Eve gel"), text), text)
+    assert bare_relations(document)[0][1:4] == ("ince", "yemekyedik", "Evegel")
+    assert "2 of the 6 span edges fall inside words" in document.notices[0]
+
+
+def test_the_folders_of_the_pdtb_annotator(tmp_path):
+    rejected = line(arg2="27..36").split("|")
+    rejected[27] = "Rejected"
+    saved(tmp_path / "ann" / "adjudication_groups.xml", "<groups/>")
+    saved(
+        tmp_path / "ann" / "01" / "talk.txt", line().replace("\n", "|a|b|c\n") + "|".join(rejected)
+    )
+    saved(tmp_path / "raw" / "01" / "talk.txt", TEXT)
+    [document] = read(tmp_path)
+    assert [found[1:4] for found in bare_relations(document)] == [("because", "Weleft", "itrained")]
 
 
 @pytest.mark.parametrize(
     ("bad", "message"),
     [
         ("Explicit|8..15\n", "34 columns"),
+        ("Explicit|00|03" + "|" * 45 + "\n", "PDTB-2"),
         (line("Explict"), "Did you mean 'Explicit'"),
         (line(arg2="16-25"), "'16-25' is not a span"),
         (line(arg2="16..99"), "ends past the raw text"),

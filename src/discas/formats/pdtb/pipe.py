@@ -1,6 +1,7 @@
 """PDTB-3 pipe files: a relation a line, in character offsets over a raw text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +12,15 @@ from discas.core.io import Source
 from discas.core.layers import RELATION_TYPES, Relation
 from discas.formats.alignment import CharacterSpan, TokenFinder, character_spans, text_of_spans
 from discas.formats.gold import CONNECTIVE_TYPES, TYPES_BY_LOWER_CASE, merged
+from discas.formats.pdtb import offsets
 from discas.formats.sources import lines_of
 
 _COLUMNS = 34
 _TYPE, _CONNECTIVE, _WORDING, _ARG1, _ARG2, _OFFSET, _PROVENANCE = 0, 1, 7, 14, 20, 31, 32
 _SENSES = (8, 9, 11, 12)
+_VERDICT = 27
 _SPAN = re.compile(r"([0-9]{1,12})\.\.([0-9]{1,12})")
+_ADVICE = "Check that the raw text is the one that was annotated, and its encoding."
 
 
 class PipeLine(NamedTuple):
@@ -25,23 +29,53 @@ class PipeLine(NamedTuple):
     """The connective, Arg1 and Arg2."""
     senses: tuple[str, ...]
     wording: str
+    number: int
+
+    @property
+    def spans(self) -> list[CharacterSpan]:
+        return [span for part in self.parts for span in part]
 
 
 def parse_pipes(source: Source, text_length: int, encoding: str = "utf-8") -> list[PipeLine]:
+    """The lines of a file whose offsets are known to count code points."""
+    lines = _parse_lines(source, encoding)
+    _check_length(lines, text_length, source.path)
+    return lines
+
+
+def pipes_over(document: Document, source: Source, encoding: str = "utf-8") -> list[PipeLine]:
+    """The lines of a file, with their offsets counted in the way that fits the document's text."""
+    text, written = document.text, _parse_lines(source, encoding)
+    lines, least = written, None
+    for counting in offsets.countings(text):
+        moved = [line._replace(parts=tuple(map(counting.spans, line.parts))) for line in written]
+        misfit = sum(offsets.misfit(text, span) for line in moved for span in line.spans)
+        misfit += 4 * _worded_connectives(moved, text).count(False)
+        if least is None or misfit < least:
+            lines, least = moved, misfit
+        if not least:
+            break
+    _check_length(lines, len(text), source.path)
+    _check_fit(lines, document, source.path)
+    return lines
+
+
+def _parse_lines(source: Source, encoding: str) -> list[PipeLine]:
     found = []
     for number, line in lines_of(source, encoding):
-        if not line.strip():
-            continue
         row = [column.strip() for column in line.split("|")]
+        if not any(row) or "".join(row[_VERDICT : _VERDICT + 1]).lower() == "rejected":
+            continue
         try:
-            found.append(_parse_line(row, text_length))
+            found.append(_parse_line(row, number))
         except ValueError as error:
             raise InputError(str(error), source.path, number) from None
     return found
 
 
-def _parse_line(row: list[str], text_length: int) -> PipeLine:
-    if not _ARG2 < len(row) <= _COLUMNS + 1:
+def _parse_line(row: list[str], number: int) -> PipeLine:
+    # PDTB-2 has the treebank's section where PDTB-3 has the connective.
+    if len(row) <= _ARG2 or (len(row) > _COLUMNS + 1 and row[_CONNECTIVE].isdigit()):
         raise ValueError(
             f"a PDTB-3 line has {_COLUMNS} columns with | between them, and this one has "
             f"{len(row)}. PDTB-2's 48 columns are not read."
@@ -49,24 +83,61 @@ def _parse_line(row: list[str], text_length: int) -> PipeLine:
     kind = TYPES_BY_LOWER_CASE.get(row[_TYPE].lower())
     if kind is None:
         raise ValueError(unknown_name("relation type", row[_TYPE][:40], RELATION_TYPES))
-    connective = _spans(row[_CONNECTIVE], text_length) if kind in CONNECTIVE_TYPES else []
-    parts = (connective, _spans(row[_ARG1], text_length), _spans(row[_ARG2], text_length))
+    connective = _spans(row[_CONNECTIVE]) if kind in CONNECTIVE_TYPES else []
+    parts = (connective, _spans(row[_ARG1]), _spans(row[_ARG2]))
     wording = "" if row[_WORDING] == "_" else row[_WORDING]
-    return PipeLine(kind, parts, tuple(row[column] for column in _SENSES), wording)
+    return PipeLine(kind, parts, tuple(row[column] for column in _SENSES), wording, number)
 
 
-def _spans(column: str, text_length: int) -> list[CharacterSpan]:
+def _spans(column: str) -> list[CharacterSpan]:
     spans = []
     for piece in filter(None, column.split(";")):
         match = _SPAN.fullmatch(piece.strip())
         if not match or int(match[1]) > int(match[2]):
             raise ValueError(f"'{piece[:40]}' is not a span such as 10..25.")
-        if int(match[2]) > text_length:
-            raise ValueError(
-                f"the span {piece} ends past the raw text, which has {text_length} characters."
-            )
         spans.append((int(match[1]), int(match[2])))
     return spans
+
+
+def _check_length(lines: Sequence[PipeLine], text_length: int, path: Path) -> None:
+    for line in lines:
+        if any(end > text_length for _, end in line.spans):
+            raise InputError(
+                f"a span ends past the raw text, which has {text_length} characters. {_ADVICE}",
+                path,
+                line.number,
+            )
+
+
+def _worded_connectives(lines: Sequence[PipeLine], text: str) -> list[bool]:
+    """For each connective that its line spells out, whether the text has it at that place."""
+    return [
+        _folded(line.wording.split()[0]) in _folded(text_of_spans(text, line.parts[0]))
+        for line in lines
+        if line.type == "Explicit" and line.wording and line.parts[0]
+    ]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def _check_fit(lines: Sequence[PipeLine], document: Document, path: Path) -> None:
+    """Refuse offsets that miss the words. A few may be meant: some connectives are suffixes."""
+    found = _worded_connectives(lines, document.text)
+    if sum(found) * 2 < len(found) > 1:
+        raise InputError(f"most connectives are not where this file places them. {_ADVICE}", path)
+    edges = [(line.number, edge) for line in lines for span in line.spans for edge in span]
+    cutting = [number for number, edge in edges if offsets.cuts_word(document.text, edge)]
+    share = f"{len(cutting)} of the {len(edges)} span edges fall inside words"
+    if len(cutting) > max(len(edges) / 4, 2):
+        raise InputError(
+            f"{share}, however line ends and a byte order mark are counted. {_ADVICE}",
+            path,
+            cutting[0],
+        )
+    if len(cutting) > len(edges) / 100:
+        document.notices.append(f"{share}, the first in line {cutting[0]}. {_ADVICE}")
 
 
 def relations_of(lines: Iterable[PipeLine], finder: TokenFinder) -> list[Relation]:
@@ -81,21 +152,6 @@ def relations_of(lines: Iterable[PipeLine], finder: TokenFinder) -> list[Relatio
         )
         for line in lines
     )
-
-
-def check_offsets(lines: Sequence[PipeLine], text: str, path: Path) -> None:
-    """Refuse a raw text in which most connectives are not where the lines say."""
-    found = [
-        line.wording.split()[0].lower() in text_of_spans(text, line.parts[0]).lower()
-        for line in lines
-        if line.type == "Explicit" and line.wording and line.parts[0]
-    ]
-    if sum(found) * 2 < len(found) > 1:
-        raise InputError(
-            "most connectives are not where the pipe file places them. Check that this is the "
-            "text that was annotated, with its own line ends and encoding.",
-            path,
-        )
 
 
 def format_spans(spans: Iterable[CharacterSpan]) -> str:
