@@ -4,7 +4,8 @@ import numpy as np
 
 from discas.core.layers import Edu
 from discas.neural.augment import with_stacked_asides
-from discas.neural.passage import Passage, flags_at
+from discas.neural.passage import Passage
+from discas.neural.spelling import flags_at
 
 
 def test_a_second_aside_nests_beside_the_first():

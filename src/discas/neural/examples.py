@@ -13,7 +13,8 @@ from discas.core.layers import Relation
 from discas.core.spans import edu_parts, runs
 from discas.neural import inputs
 from discas.neural.inputs import CONNECTIVE_TAGS, LONGEST_LINK, NONEXPLICIT_TYPES, REACH, Inputs
-from discas.neural.passage import Passage, flags_at
+from discas.neural.passage import Passage
+from discas.neural.spelling import flags_at
 from discas.neural.windows import Indices
 
 IGNORED: Final = -100

@@ -13,8 +13,9 @@ from onnx import TensorProto, helper, numpy_helper
 from discas.core.layers import Edu, Relation
 from discas.neural.examples import EXAMPLES
 from discas.neural.heads import Head
-from discas.neural.passage import Passage, flags_at
+from discas.neural.passage import Passage
 from discas.neural.quantise import quantise
+from discas.neural.spelling import flags_at
 
 # Tracing needs an input, and any will do in which each head finds something to score.
 _SAMPLE: Final = Passage(

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from discas.core.layers import Relation
-from discas.neural.passage import Flags, Passage, flags_at
+from discas.neural.passage import Passage
+from discas.neural.spelling import Flags, flags_at
 from discas.neural.windows import Indices
 
 Inputs = dict[str, NDArray[Any]]

@@ -1,71 +1,18 @@
 """A stretch of a document as the networks see it, free of how the text was typed."""
 
-import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from discas.core.document import Document
 from discas.core.layers import Edu, Relation
-from discas.core.spans import paragraph_starts
+from discas.neural.spelling import Flags, flags_at, text_layers
 
-Flags = NDArray[np.bool_]
-
-_PLAIN: Final = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
-_CLINGS_LEFT: Final = re.compile(r"(?i)[,.;:!?%)\]»]+|n't|'(s|m|d|re|ve|ll)|-(t-)?[^\W\d]+")
-_CLINGS_RIGHT: Final = re.compile(r"(?i)[(\[«]|([cdjlmnst]|\w*qu)'")
-_DASH: Final = re.compile(r"-{2,}|—")
-# A longer token, such as a URL, is shown to the encoder by its two ends.
-_LONGEST_FORM: Final = 32
 _BLOCK: Final = 3000
 _BLOCK_MARGIN: Final = 400
-
-
-@lru_cache(maxsize=1 << 16)
-def _plain_form(form: str) -> str:
-    shown = (char for char in form if unicodedata.category(char)[0] not in "CZ")
-    plain = unicodedata.normalize("NFKC", "".join(shown)).translate(_PLAIN).replace(" ", "")
-    if len(plain) > _LONGEST_FORM:
-        plain = plain[: _LONGEST_FORM - 8] + plain[-8:]
-    return plain or "_"
-
-
-def plain_words(document: Document) -> list[str]:
-    """The tokens in a standard spelling, each with a space before it unless it clings.
-
-    Spacing follows rule where it can, so that raw, tokenised and wrapped text read the same.
-    """
-    words: list[str] = []
-    before, before_end = "", -1
-    for token in document.tokens:
-        form = _plain_form(token.form)
-        clings = bool(words) and bool(
-            token.begin == before_end
-            or words[-1] == "-"
-            or _CLINGS_LEFT.fullmatch(form)
-            or _CLINGS_RIGHT.fullmatch(before)
-        )
-        spaced = not clings or _DASH.fullmatch(form) or _DASH.fullmatch(before)
-        words.append(" " + form if spaced else form)
-        before, before_end = form, token.end
-    return words
-
-
-def flags_at(indices: Sequence[int], length: int) -> Flags:
-    flags = np.zeros(length, bool)
-    flags[list(indices)] = True
-    return flags
-
-
-def _text_layers(document: Document) -> tuple[list[str], Flags]:
-    starts = paragraph_starts(document.text, document.tokens)
-    return plain_words(document), flags_at(starts, len(document.tokens))
 
 
 class Block(NamedTuple):
@@ -88,7 +35,7 @@ class Passage:
 
     @classmethod
     def of(cls, document: Document) -> "Passage":
-        words, paragraphs = document.derived(_text_layers, "tokens")
+        words, paragraphs = document.derived(text_layers, "tokens")
         sentences = flags_at([sentence.start for sentence in document.sentences], len(words))
         return cls(words, paragraphs, sentences, document.edus, document.relations)
 

@@ -1,0 +1,63 @@
+"""How a document's tokens are shown to the encoder, free of how the text was typed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discas.core.document import Document
+from discas.core.spans import paragraph_starts
+
+Flags = NDArray[np.bool_]
+
+_PLAIN: Final = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
+_CLINGS_LEFT: Final = re.compile(r"(?i)[,.;:!?%)\]»]+|n't|'(s|m|d|re|ve|ll)|-(t-)?[^\W\d]+")
+_CLINGS_RIGHT: Final = re.compile(r"(?i)[(\[«]|([cdjlmnst]|\w*qu)'")
+_DASH: Final = re.compile(r"-{2,}|—")
+# A longer token, such as a URL, is shown to the encoder by its two ends.
+_LONGEST_FORM: Final = 32
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain_form(form: str) -> str:
+    shown = (char for char in form if unicodedata.category(char)[0] not in "CZ")
+    plain = unicodedata.normalize("NFKC", "".join(shown)).translate(_PLAIN).replace(" ", "")
+    if len(plain) > _LONGEST_FORM:
+        plain = plain[: _LONGEST_FORM - 8] + plain[-8:]
+    return plain or "_"
+
+
+def plain_words(document: Document) -> list[str]:
+    """The tokens in a standard spelling, each with a space before it unless it clings.
+
+    Spacing follows rule where it can, so that raw, tokenised and wrapped text read the same.
+    """
+    words: list[str] = []
+    before, before_end = "", -1
+    for token in document.tokens:
+        form = _plain_form(token.form)
+        clings = bool(words) and bool(
+            token.begin == before_end
+            or words[-1] == "-"
+            or _CLINGS_LEFT.fullmatch(form)
+            or _CLINGS_RIGHT.fullmatch(before)
+        )
+        spaced = not clings or _DASH.fullmatch(form) or _DASH.fullmatch(before)
+        words.append(" " + form if spaced else form)
+        before, before_end = form, token.end
+    return words
+
+
+def flags_at(indices: Sequence[int], length: int) -> Flags:
+    flags = np.zeros(length, bool)
+    flags[list(indices)] = True
+    return flags
+
+
+def text_layers(document: Document) -> tuple[list[str], Flags]:
+    starts = paragraph_starts(document.text, document.tokens)
+    return plain_words(document), flags_at(starts, len(document.tokens))
