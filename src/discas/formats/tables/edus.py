@@ -1,0 +1,28 @@
+"""EDUs as the rows of a spreadsheet."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from discas.algorithms.lengths import edu_shapes
+from discas.core.document import Document
+from discas.formats.pdtb.pipe import format_spans
+from discas.formats.tables.rows import Row, gapped_text
+
+COLUMNS: Final = (
+    *("document", "edu", "parent", "depth", "words", "confidence", "label", "text", "spans"),
+    *("head", "relation", "link_confidence"),
+)
+
+
+def edu_rows(document: Document) -> Iterator[Row]:
+    """All columns but the first. An EDU that depends on several has its first link."""
+    tokens = document.tokens
+    links = {link.dependent: link for link in reversed(getattr(document, "links", ()))}
+    for index, (edu, shape) in enumerate(zip(document.edus, edu_shapes(document), strict=True)):
+        spans = [(tokens[start].begin, tokens[stop - 1].end) for start, stop in shape.parts]
+        link = links.get(index)
+        yield [
+            *(index, shape.parent, shape.depth, shape.words, edu.confidence, edu.label),
+            *(gapped_text(document.text, spans), format_spans(spans)),
+            *((link.head, link.relation, link.confidence) if link else (None, "", None)),
+        ]
