@@ -3,7 +3,7 @@ import re
 import shutil
 
 import pytest
-from format_support import write
+from format_support import saved, write
 from learning_support import (
     CORPUS,
     EVENTS,
@@ -94,7 +94,13 @@ def test_gold_layers_are_fed_without_what_would_give_the_rest_away(spy, corpus):
     assert "arg1" in scores and not {"segment", "connective"} & scores.keys()
     scores = metrics(spy, corpus, gold="arguments")
     assert EVENTS[-1].relations[1] == Relation("Implicit", (), (3, 4, 5), (6, 7, 8))
-    assert list(scores) == ["explicit", "non_explicit", "parser", "parser_partial"]
+    assert list(scores) == [
+        "connective_sense",
+        "explicit",
+        "non_explicit",
+        "parser",
+        "parser_partial",
+    ]
 
 
 def test_a_failed_document_is_named_and_left_out_of_every_system(spy, trained, corpus, capsys):
@@ -274,3 +280,30 @@ def test_scores_are_the_same_from_files_without_gold_marks(pipeline, corpora, tm
     discas.run(pipeline, bare, tmp_path / "saved")
     direct, saved = evaluate([pipeline, tmp_path / "saved"], gum).results
     assert saved.metrics and saved.metrics.items() <= direct.metrics.items()
+
+
+def test_pipe_files_are_scored_from_their_text_alone(spy, tmp_path):
+    row = [""] * 34
+    row[0], row[1], row[8] = "Explicit", "8..10", "Contingency.Cause.Result"
+    row[14], row[20] = "0..5", "11..18"
+    saved(tmp_path / "talk.txt", "It fell so we left")
+    scores = metrics(spy, saved(tmp_path / "talk.pipe", "|".join(row)))
+    assert [token.form for token in EVENTS[0].tokens] == ["It", "fell", "so", "we", "left"]
+    assert "token" not in scores and scores["connective_arguments"].gold == 1
+
+
+def test_confidences_and_the_level_of_senses_in_the_output(tmp_path, capsys):
+    gold, found = annotated(), annotated()
+    gold.relations = [r._replace(senses=("Contingency.Cause.Reason",)) for r in gold.relations]
+    found.relations = [
+        r._replace(senses=("Contingency.Cause.Result",), sense_confidence=0.75)
+        for r in found.relations
+    ]
+    sets = write_corpus(tmp_path / "found", found), write_corpus(tmp_path / "gold", gold)
+    shown = command(capsys, *sets).out
+    assert re.search(r"^0\.7 +2 +100\.0 +100\.0 +1 .*\n0\.8 +0 +- +0\.0", shown, re.MULTILINE)
+    assert "Calibration error: 0.250 (all), 0.250 (explicit)." in shown
+    [system] = json.loads(command(capsys, *sets, "--json", "--sense-level=3").out)["systems"]
+    assert system["calibration"]["parser"]["error"] == 0.75
+    assert system["calibration"]["parser"]["by_threshold"]["0.7"]["predicted"] == 2
+    assert "Calibration" not in command(capsys, sets[1], sets[1]).out

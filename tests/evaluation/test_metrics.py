@@ -10,10 +10,11 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.layers import Boundary, Edu, Relation, Token
 from discas.evaluation.bootstrap import difference
+from discas.evaluation.calibration import Calibration
 from discas.evaluation.conll_heads import head_positions
 from discas.evaluation.metrics import Counts, score, summary, total
 from discas.evaluation.raw import french_spacing, raw_document
-from discas.evaluation.relation_metrics import sense_confusion
+from discas.evaluation.relation_metrics import calibrate, sense_confusion
 
 LETTERS = " ".join("abcdefghijklmnopqrst")
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"
@@ -248,3 +249,67 @@ def test_a_half_finished_gold_relation_counts_only_for_what_it_has():
     assert scores["connective"] == Counts(2, 2, 2)
     assert scores["arg1"] == scores["arg2"] == Counts(1, 1, 1)
     assert scores["parser"] == Counts(0, 0, 0)
+
+
+def test_punctuation_in_an_argument_counts_only_on_conll_data():
+    text = "It fell , and , we left ."
+    gold = with_relations(
+        relation(REASON, connective=(3,), arg1=range(3), arg2=range(4, 8)), text=text
+    )
+    trimmed = with_relations(relation(REASON, connective=(3,), arg1=(0, 1), arg2=(5, 6)), text=text)
+    for metric in ("arg1", "arg2", "parser", "connective_arguments"):
+        assert score(gold, trimmed)[metric] == Counts(1, 1, 1)
+        assert score(gold, trimmed, "conll")[metric] == Counts(0, 1, 1)
+
+
+def test_punctuation_in_a_connective_does_not_count_in_pipe_files():
+    text = "It fell so , we left"
+    gold = with_relations(Relation("Explicit", (2, 3)), text=text)
+    predicted = with_relations(Relation("Explicit", (2,)), text=text)
+    assert score(gold, predicted, "pipe")["connective"] == Counts(1, 1, 1)
+    assert score(gold, predicted)["connective"] == Counts(0, 1, 1)
+
+
+def test_a_connective_is_scored_with_its_sense_and_with_its_arguments_apart():
+    gold = with_relations(*(relation(REASON, connective=(at,)) for at in (10, 11, 12, 13)))
+    predicted = with_relations(
+        relation(RESULT, connective=(10,), arg1=[0]),
+        relation(REASON, connective=(11,), arg2=[5]),
+        relation(CONTRAST, connective=(12,)),
+        relation(REASON, connective=(14,)),
+        relation(REASON, connective=(13,), type="AltLex"),
+    )
+    scores = score(gold, predicted)
+    assert scores["connective"] == Counts(3, 4, 4)
+    assert scores["connective_sense"] == Counts(2, 4, 4)
+    assert scores["connective_arguments"] == Counts(1, 4, 4)
+
+
+@pytest.mark.parametrize(("level", "right"), [(1, 3), (2, 2), (3, 1)])
+def test_senses_count_at_the_chosen_level(level, right):
+    senses = (REASON, RESULT, "Contingency.Purpose.Arg2-as-goal")
+    gold = with_relations(*(relation(REASON, arg1=[at]) for at in range(3)))
+    predicted = with_relations(*(relation(sense, arg1=[at]) for at, sense in enumerate(senses)))
+    assert score(gold, predicted, sense_level=level)["parser"] == Counts(right, 3, 3)
+
+
+def test_calibration_error_and_scores_by_threshold():
+    gold = with_relations(*(relation(REASON, arg1=[at]) for at in range(4)))
+    outcomes = [(REASON, 1.0), (CONTRAST, 0.9), (REASON, 0.3), (REASON, None)]
+    predicted = with_relations(
+        *(
+            relation(sense, arg1=[at])._replace(sense_confidence=confidence)
+            for at, (sense, confidence) in enumerate(outcomes)
+        )
+    )
+    found = calibrate(gold, predicted)["parser"]
+    assert found.error == pytest.approx(2 / 3 * (0.95 - 0.5) + 1 / 3 * (1 - 0.3))
+    assert found.by_threshold[0.3] == Counts(2, 3, 4)
+    assert found.by_threshold[0.4] == found.by_threshold[0.9] == Counts(1, 2, 4)
+
+
+def test_calibration_is_pooled_over_documents_before_the_gaps_are_taken():
+    right, wrong = Calibration.of([(0.5, True)], 1), Calibration.of([(0.5, False)], 2)
+    assert right.error == wrong.error == 0.5
+    assert (right + wrong).error == 0
+    assert (right + wrong).by_threshold[0.5] == Counts(1, 2, 3)

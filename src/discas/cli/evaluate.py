@@ -66,6 +66,9 @@ def evaluate(
     by: Annotated[
         list[Breakdown] | None, _option("--by", None, "Add scores by genre or sense. Repeatable.")
     ] = None,
+    sense_level: Annotated[
+        int, _option("--sense-level", "N", "Score senses at level 1, 2 or 3.", min=1, max=3)
+    ] = 2,
     html: Annotated[
         Path | None, _option("--html", "DIR", "Write pages of gold against predicted.")
     ] = None,
@@ -106,6 +109,7 @@ def evaluate(
         check_plot(plot)
     shared: dict[str, Any] = {"raw": raw, "gold": gold or (), "overrides": overrides or ()}
     shared |= {"reader": reader, "encoding": encoding} | ({"split": split} if split else {})
+    shared["sense_level"] = sense_level
     points = {}
     with training_progress() if folds else progress_bar() as shared["progress"]:
         if folds:
@@ -138,6 +142,8 @@ def _tables(
     results = evaluation.results
     yield tables.side_by_side(results) if len(results) > 1 else tables.score_table(results[0])
     for result in results:
+        if result.calibration:
+            yield tables.threshold_table(result)
         if Breakdown.genre in by:
             yield tables.genre_table(result)
         if Breakdown.sense in by:

@@ -18,7 +18,7 @@ from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.evaluation.counts import total
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units, shuffled
 from discas.evaluation.reference import Reference, references, shared_metrics
-from discas.evaluation.results import DocumentScores, Evaluation, Result
+from discas.evaluation.results import DocumentScores, Evaluation, Result, total_calibration
 from discas.evaluation.systems import Predictor, pipeline_variants
 from discas.training.corpus import Progress, layers_of, listed, no_progress, read_corpus
 from discas.training.fitting import Fitting, chosen_components
@@ -42,6 +42,7 @@ def cross_validate(
     seed: int = 0,
     reader: str | None = None,
     encoding: str = "utf-8",
+    sense_level: int = 2,
     progress: Progress = no_progress,
 ) -> dict[int, Evaluation]:
     """Train on all folds but one and score that one, for each fold; by the number of documents.
@@ -55,7 +56,7 @@ def cross_validate(
         )
     names, overrides, gold = listed(pipelines), listed(overrides), listed(gold)
     specs = [variant for name in names for variant in pipeline_variants(name, overrides, reader)]
-    whole = references(read_corpus(corpus, specs[0][1], split, encoding, progress))
+    whole = references(read_corpus(corpus, specs[0][1], split, encoding, progress), sense_level)
     experiment = _Experiment(specs, whole, unit, raw, gold, seed, progress)
     documents = [reference.document for reference in whole]
     units = [
@@ -166,4 +167,8 @@ def _joined(parts: Sequence[DocumentScores]) -> DocumentScores:
     confusion: Counter[tuple[str, str]] = Counter()
     for part in parts:
         confusion.update(part.sense_confusion)
-    return parts[0]._replace(counts=total(p.counts for p in parts), sense_confusion=confusion)
+    return parts[0]._replace(
+        counts=total(p.counts for p in parts),
+        sense_confusion=confusion,
+        calibration=total_calibration(parts),
+    )

@@ -19,6 +19,8 @@ METRICS: Final[Mapping[str, tuple[str, ...]]] = {
     **dict.fromkeys(_EDU_METRICS, ("EDU",)),
     **{metric + BEFORE_REPAIR: ("Boundary",) for metric in _EDU_METRICS},
     "connective": ("Connective",),
+    "connective_sense": ("Connective", "Relation:sense"),
+    "connective_arguments": ("Connective", "Arg1", "Arg2"),
     "arg1": ("Arg1",),
     "arg2": ("Arg2",),
     "arg1_partial": ("Arg1",),
@@ -32,7 +34,7 @@ METRICS: Final[Mapping[str, tuple[str, ...]]] = {
 
 
 def score(
-    gold: Document, predicted: Document, convention: Convention = "pdtb"
+    gold: Document, predicted: Document, convention: Convention = "pdtb", sense_level: int = 2
 ) -> dict[str, Counts]:
     """The counts of METRICS, and the parser's for each sense (`sense/Contingency.Cause`).
 
@@ -48,7 +50,7 @@ def score(
         "token": tokens,
         "sentence": exact(gold.sentences, aligned.sentences),
         **score_edus(gold, aligned),
-        **score_relations(gold, aligned, convention),
+        **score_relations(gold, aligned, convention, sense_level),
     }
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence, Set
 from typing import Final, NamedTuple
 
 from discas.core.document import Document
-from discas.core.errors import InputError
+from discas.core.errors import ConfigurationError, InputError
 from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS, Convention, score
-from discas.evaluation.relation_metrics import sense_confusion
+from discas.evaluation.relation_metrics import calibrate, sense_confusion
 from discas.evaluation.results import DocumentScores
 from discas.evaluation.systems import System
 from discas.formats.pdtb.conll_input import parses_file
@@ -22,29 +22,34 @@ class Reference(NamedTuple):
     document: Document
     genre: str = ""
     convention: Convention = "pdtb"
+    sense_level: int = 2
 
     def scores(self, predicted: Document, metrics: Set[str]) -> DocumentScores:
         gold = self.document
         if not gold.edus:
             # Every text has EDUs, so this one is yet to be annotated for them.
             metrics = {m for m in metrics if {"EDU", "Boundary"}.isdisjoint(METRICS[m])}
-        counts = score(gold, predicted, self.convention)
-        confusion = sense_confusion(gold, align(gold, predicted), self.convention)
+        rules = self.convention, self.sense_level
+        counts, aligned = score(gold, predicted, *rules), align(gold, predicted)
         return DocumentScores(
             gold.id,
             self.genre,
             {m: counts[m] for m in counts if (m if m in METRICS else "parser") in metrics},
-            confusion if "parser" in metrics else {},
+            sense_confusion(gold, aligned, *rules) if "parser" in metrics else {},
+            calibrate(gold, aligned, *rules) if "parser" in metrics else {},
         )
 
 
-def references(entries: Sequence[Entry]) -> list[Reference]:
+def references(entries: Sequence[Entry], sense_level: int = 2) -> list[Reference]:
+    if sense_level not in (1, 2, 3):
+        raise ConfigurationError(f"the level of senses is 1, 2 or 3, not {sense_level}.")
     in_folders = len({entry.folder for entry in entries}) > 1
     return [
         Reference(
             entry.document,
             entry.folder if in_folders else _genre(entry.document.id),
             _convention(entry),
+            sense_level,
         )
         for entry in entries
     ]
@@ -59,10 +64,17 @@ def _convention(entry: Entry) -> Convention:
     name = entry.path.name.lower().removesuffix(".gz")
     if parses_file(entry.path):
         return "conll"
+    if entry.reader == "pdtb":
+        return "pipe"
     # Outside a GUM checkout, these files can mark connectives only as DISRPT does.
     if name.endswith((".conllu", ".conll", ".tok", ".rels")) and entry.reader != "gum":
         return "disrpt"
     return "pdtb"
+
+
+def is_standoff(corpus: Sequence[Reference]) -> bool:
+    """Whether the gold is over raw text. Its tokens are then ours, cut at the annotated spans."""
+    return all(reference.convention == "pipe" for reference in corpus)
 
 
 def shared_metrics(system: System, corpus: Sequence[Reference]) -> frozenset[str]:
@@ -70,6 +82,8 @@ def shared_metrics(system: System, corpus: Sequence[Reference]) -> frozenset[str
     gold = layers_of(reference.document for reference in corpus)
     if "EDU" in gold:
         gold.add("Boundary")
+    if is_standoff(corpus):
+        gold.discard("Token")
     shared = gold & (system.layers | system.given)
     metrics = frozenset(
         metric

@@ -6,12 +6,13 @@ from typing import Final, Literal
 
 from discas.core.document import Document
 from discas.core.layers import Relation
-from discas.core.senses import CONLL_SENSES, canonical, level2, to_conll
+from discas.core.senses import CONLL_SENSES, canonical, to_conll
 from discas.core.spans import runs
+from discas.evaluation.calibration import Calibration
 from discas.evaluation.conll_heads import head_positions
 from discas.evaluation.counts import Counts, exact
 
-Convention = Literal["pdtb", "disrpt", "conll"]
+Convention = Literal["pdtb", "disrpt", "conll", "pipe"]
 SENSE_PREFIX: Final = "sense/"
 PARTIAL_OVERLAP: Final = 0.7
 """The token F1 from which two arguments match in part, as in CoNLL-2016."""
@@ -21,22 +22,22 @@ Pairs = list[tuple[int, int]]
 
 
 def score_relations(
-    gold: Document, predicted: Document, convention: Convention
+    gold: Document, predicted: Document, convention: Convention, sense_level: int = 2
 ) -> dict[str, Counts]:
     """Both documents are over the same tokens."""
-    wanted, found = comparable(gold, convention), comparable(predicted, convention)
+    wanted, found = (comparable(side, convention, sense_level) for side in (gold, predicted))
     scores = {"connective": _connectives(gold, wanted, found, convention)}
-    wanted, found = _where_gold(wanted, found, lambda r: bool(r.arg1 and r.arg2))
+    with_sense = _with_sense(wanted, found, convention)
+    scores["connective_sense"] = _with_connective(gold, *with_sense, convention, _same_sense)
+    wanted, found = _with_arguments(wanted, found)
+    scores["connective_arguments"] = _with_connective(
+        gold, wanted, found, convention, lambda a, b: (a.arg1, a.arg2) == (b.arg1, b.arg2)
+    )
     for name in ("arg1", "arg2"):
         parts = [[getattr(r, name) for r in _explicit(side)] for side in (wanted, found)]
         scores[name] = exact(*parts)
         scores[f"{name}_partial"] = _counts(_overlapping(*parts), *parts)
-    # The CoNLL scorer skips a relation whose sense is not on its list.
-    wanted, found = _where_gold(
-        wanted,
-        found,
-        lambda r: bool(r.senses) and (convention != "conll" or r.senses[0] in CONLL_SENSES),
-    )
+    wanted, found = _with_sense(wanted, found, convention)
     explicit = _explicit(wanted), _explicit(found)
     others = [[r for r in side if r.type != "Explicit"] for side in (wanted, found)]
     for metric, (ours, theirs) in {"explicit": explicit, "non_explicit": others}.items():
@@ -47,11 +48,37 @@ def score_relations(
     return scores | _by_sense(wanted, found, right)
 
 
+def calibrate(
+    gold: Document, predicted: Document, convention: Convention = "pdtb", sense_level: int = 2
+) -> dict[str, Calibration]:
+    """The confidences against the parser metric, for all relations and for the explicit ones."""
+    wanted, found = (comparable(side, convention, sense_level) for side in (gold, predicted))
+    wanted, found = _with_sense(*_with_arguments(wanted, found), convention)
+    groups = {"parser": (wanted, found), "explicit": (_explicit(wanted), _explicit(found))}
+    return {
+        metric: Calibration.of(
+            (
+                (relation.confidence, right)
+                for relation, right in zip(theirs, rightly_parsed(ours, theirs), strict=True)
+                if relation.confidence is not None
+            ),
+            len(ours),
+        )
+        for metric, (ours, theirs) in groups.items()
+    }
+
+
+def rightly_parsed(wanted: Relations, found: Relations) -> list[bool]:
+    """Whether each predicted relation is right. Both sides come from `comparable`."""
+    right = {j for _, j in _matching(_parsed(wanted, found))}
+    return [j in right for j in range(len(found))]
+
+
 def sense_confusion(
-    gold: Document, predicted: Document, convention: Convention
+    gold: Document, predicted: Document, convention: Convention, sense_level: int = 2
 ) -> Counter[tuple[str, str]]:
     """(gold sense, predicted sense) of the relations with the same connective or arguments."""
-    wanted, found = comparable(gold, convention), comparable(predicted, convention)
+    wanted, found = (comparable(side, convention, sense_level) for side in (gold, predicted))
     pairs = [
         *_equal(wanted, found, lambda r: r.connective or object()),
         *_equal(wanted, found, lambda r: (r.arg1, r.arg2) if r.arg1 and r.arg2 else object()),
@@ -63,14 +90,26 @@ def sense_confusion(
     return confusion
 
 
-def comparable(document: Document, convention: Convention) -> list[Relation]:
-    """The relations that are scored, with their senses in the form that counts."""
+def comparable(document: Document, convention: Convention, sense_level: int = 2) -> list[Relation]:
+    """The relations that are scored, with their tokens and senses in the form that counts."""
+    is_word = [any(map(str.isalnum, token.form)) for token in document.tokens]
+
+    def words(part: tuple[int, ...]) -> tuple[int, ...]:
+        # Corpora disagree on the punctuation at an argument's edges.
+        return part if convention == "conll" else tuple(i for i in part if is_word[i]) or part
 
     def counted(sense: str) -> str:
-        return (to_conll(sense) or sense) if convention == "conll" else level2(sense)
+        if convention == "conll":
+            return to_conll(sense) or sense
+        return ".".join(sense.split(".")[:sense_level])
 
     return [
-        relation._replace(senses=tuple(counted(canonical(sense)) for sense in relation.senses))
+        relation._replace(
+            connective=words(relation.connective) if convention == "pipe" else relation.connective,
+            arg1=words(relation.arg1),
+            arg2=words(relation.arg2),
+            senses=tuple(counted(canonical(sense)) for sense in relation.senses),
+        )
         for relation in document.relations
         if relation.type != "NoRel"
     ]
@@ -89,6 +128,21 @@ def _where_gold(
     return kept, [relation for relation in found if identity(relation) not in skipped]
 
 
+def _with_arguments(wanted: Relations, found: Relations) -> tuple[list[Relation], list[Relation]]:
+    return _where_gold(wanted, found, lambda r: bool(r.arg1 and r.arg2))
+
+
+def _with_sense(
+    wanted: Relations, found: Relations, convention: Convention
+) -> tuple[list[Relation], list[Relation]]:
+    # The CoNLL scorer skips a relation whose sense is not on its list.
+    return _where_gold(
+        wanted,
+        found,
+        lambda r: bool(r.senses) and (convention != "conll" or r.senses[0] in CONLL_SENSES),
+    )
+
+
 def _explicit(relations: Relations) -> list[Relation]:
     return [relation for relation in relations if relation.type == "Explicit"]
 
@@ -100,15 +154,32 @@ def _connectives(
         return exact(
             *({run for r in side for run in runs(r.connective)} for side in (wanted, found))
         )
-    ours, theirs = ([r.connective for r in _explicit(side)] for side in (wanted, found))
-    if convention == "pdtb":
-        return exact(ours, theirs)
+    return _with_connective(gold, wanted, found, convention, lambda *_: True)
+
+
+def _with_connective(
+    gold: Document,
+    wanted: Relations,
+    found: Relations,
+    convention: Convention,
+    agree: Callable[[Relation, Relation], bool],
+) -> Counts:
+    """Of the explicit relations, those that have the same connective and also `agree`."""
+    wanted, found = _explicit(wanted), _explicit(found)
+    if convention == "conll":
+        pairs = _same_head(gold, wanted, found)
+    else:
+        pairs = _equal(wanted, found, lambda r: r.connective)
+    return _counts([(i, j) for i, j in pairs if agree(wanted[i], found[j])], wanted, found)
+
+
+def _same_head(gold: Document, wanted: Relations, found: Relations) -> Pairs:
+    ours, theirs = ([r.connective for r in side] for side in (wanted, found))
     heads = [
         {tokens[at] for at in head_positions([gold.tokens[index].form for index in tokens])}
         for tokens in ours
     ]
-    pairs = [(i, j) for i, j, _ in _sharing(ours, theirs) if heads[i] <= {*theirs[j]} <= {*ours[i]}]
-    return _counts(pairs, ours, theirs)
+    return [(i, j) for i, j, _ in _sharing(ours, theirs) if heads[i] <= {*theirs[j]} <= {*ours[i]}]
 
 
 def _same_sense(wanted: Relation, found: Relation) -> bool:

@@ -1,11 +1,12 @@
 """What an evaluation finds, as numbers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from discas.evaluation.bootstrap import Difference, difference
+from discas.evaluation.calibration import Calibration
 from discas.evaluation.counts import Counts, total
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.relation_metrics import SENSE_PREFIX
@@ -16,6 +17,15 @@ class DocumentScores(NamedTuple):
     genre: str
     counts: Mapping[str, Counts]
     sense_confusion: Mapping[tuple[str, str], int]
+    calibration: Mapping[str, Calibration] = {}
+
+
+def total_calibration(documents: Iterable[DocumentScores]) -> dict[str, Calibration]:
+    totals: dict[str, Calibration] = defaultdict(Calibration)
+    for document in documents:
+        for metric, calibration in document.calibration.items():
+            totals[metric] += calibration
+    return dict(totals)
 
 
 @dataclass
@@ -36,6 +46,12 @@ class Result:
     @property
     def metrics(self) -> dict[str, Counts]:
         return _in_order(total(document.counts for document in self.documents))
+
+    @property
+    def calibration(self) -> dict[str, Calibration]:
+        """For `parser` and `explicit`, if their relations have confidences."""
+        totals = total_calibration(self.documents)
+        return {metric: each for metric, each in totals.items() if each.predicted}
 
     @property
     def by_sense(self) -> dict[str, Counts]:
@@ -77,6 +93,7 @@ class Result:
             "by_sense": _plain(self.by_sense),
             "by_genre": {genre: _plain(scores) for genre, scores in self.by_genre.items()},
             "sense_confusion": dict(confusion),
+            "calibration": {metric: each.as_dict() for metric, each in self.calibration.items()},
         }
 
 

@@ -10,7 +10,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.engine.failures import explain
 from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.pages import Pages
-from discas.evaluation.reference import Reference, references, shared_metrics
+from discas.evaluation.reference import Reference, is_standoff, references, shared_metrics
 from discas.evaluation.results import DocumentScores, Evaluation, Result
 from discas.evaluation.systems import (
     AnnotatedSet,
@@ -18,6 +18,7 @@ from discas.evaluation.systems import (
     System,
     is_pipeline,
     pipeline_variants,
+    starts_from_text,
     variants,
 )
 from discas.training.corpus import Progress, layers_of, listed, no_progress, read_corpus
@@ -41,6 +42,7 @@ def evaluate(
     html: str | Path | None = None,
     reader: str | None = None,
     encoding: str = "utf-8",
+    sense_level: int = 2,
     progress: Progress = no_progress,
 ) -> Evaluation:
     """Score pipelines, or annotated files and folders, on the same documents of a corpus.
@@ -60,7 +62,7 @@ def evaluate(
     failures: list[str] = []
     entries = read_corpus(corpus, reading, split, encoding, progress, failures)
     documents = [entry.document for entry in entries]
-    layers = layers_of(documents)
+    layers, gold_side = layers_of(documents), references(entries, sense_level)
     for label, spec in chain(*specs.values()):
         models = filter(None, map(model_of, spec.components))
         if any(was_trained_on(model, documents) for model in models):
@@ -68,14 +70,16 @@ def evaluate(
     compared: list[System] = []
     for name in names:
         if name in specs:
-            compared += [Predictor(label, spec, layers, raw, gold) for label, spec in specs[name]]
+            for label, spec in specs[name]:
+                text_only = is_standoff(gold_side) and not gold and starts_from_text(spec)
+                compared.append(Predictor(label, spec, layers, raw or text_only, gold))
             continue
         for label, settings in variants(name, of_sets):
             spec = load_pipeline(None, ["reader." + s.removeprefix(SET_PREFIX) for s in settings])
             theirs = read_corpus(name, spec, split, encoding, progress, failures)
             compared.append(AnnotatedSet(label, theirs, entries))
     pages = Pages.for_each(Path(html), len(compared)) if html else None
-    return score_systems(compared, references(entries), failures, pages, progress)
+    return score_systems(compared, gold_side, failures, pages, progress)
 
 
 def score_systems(

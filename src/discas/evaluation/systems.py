@@ -149,6 +149,15 @@ def _paired(
         yield from ((gold.document, twin.document) for twin in twins)
 
 
+def starts_from_text(spec: PipelineSpec) -> bool:
+    made: set[str] = set()
+    for annotator in (stage.create() for stage in spec.stages):
+        if annotator.requires - made:
+            return False
+        made |= annotator.provides
+    return True
+
+
 def is_pipeline(name: str | Path) -> bool:
     """What does not exist counts as one, so that a misspelt name gets the valid choices."""
     path = Path(name)

@@ -14,6 +14,8 @@ _NAMES: Final = {
     "nested_edu": "Nested EDU",
     "embedded_edu": "Embedded EDU",
     "well_formed": "Well-formed sentences",
+    "connective_sense": "Connective with sense",
+    "connective_arguments": "Connective with arguments",
     "arg1_partial": "Arg1, partial",
     "arg2_partial": "Arg2, partial",
     "non_explicit": "Non-explicit",
@@ -81,6 +83,22 @@ def side_by_side(results: Sequence[Result]) -> Table:
     legend = [f"({number}) {result.name}" for number, result in enumerate(results, 1)]
     legend.append("[ ] is the 95% interval from a paired bootstrap over documents; * excludes 0.")
     return Table(f"F1 on {_documents(results[0])}", header, rows, "\n".join(legend))
+
+
+def threshold_table(result: Result) -> Table:
+    """What is left of the relations at each least confidence."""
+    header, errors = ["At least"], []
+    rows: dict[float, list[str]] = {}
+    for metric, calibration in result.calibration.items():
+        name = "All" if metric == "parser" else metric_name(metric)
+        header += [name, "Precision", "Recall"]
+        errors.append(f"{calibration.error:.3f} ({name.lower()})")
+        for least, c in calibration.by_threshold.items():
+            precision = f"{c.precision:.1f}" if c.predicted else "-"
+            row = rows.setdefault(least, [f"{least:.1f}"])
+            row += [str(c.predicted), precision, f"{c.recall:.1f}"]
+    note = f"Calibration error: {', '.join(errors)}."
+    return Table(f"{result.name}: relations by confidence", header, list(rows.values()), note)
 
 
 def genre_table(result: Result) -> Table:
