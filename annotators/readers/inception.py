@@ -1,12 +1,14 @@
 """Reads what INCEpTION exports: a document ZIP, or a project as a ZIP or unpacked."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ConfigDict, Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
+from discas.core.errors import InputError
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import LAYERS
 
@@ -30,7 +32,13 @@ class InceptionReader(Reader[InceptionParameters]):
     def claims(cls, path: Path) -> bool:
         if path.is_dir():
             return (path / "source").is_dir() and any(path.glob("exportedproject*.json"))
-        return super().claims(path)
+        if not (super().claims(path) and path.is_file()):
+            return False
+        from discas.formats.inception.archives import is_export
+
+        with suppress(InputError, OSError):
+            return is_export(path)
+        return False
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
         from discas.formats.inception.archives import scan_export

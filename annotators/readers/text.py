@@ -4,7 +4,8 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Reader, ReadOptions, Source
-from discas.formats.sources import text_of
+from discas.formats.markup import recognise
+from discas.formats.sources import head_of, text_of
 
 
 class TextReader(Reader[Parameters]):
@@ -13,12 +14,21 @@ class TextReader(Reader[Parameters]):
     suffixes = (".txt",)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
-        text = text_of(source, options.encoding)
+        markup = recognise(head_of(source), options.encoding)
+        try:
+            text = text_of(source, options.encoding)
+        except InputError:
+            if markup and markup.is_binary:
+                raise InputError(str(markup), source.path) from None
+            raise
         # UTF-16 without a byte order mark passes for UTF-8 with NULs between the letters.
-        if text.count("\0") * 4 > len(text) > 4:
+        if text.count("\0") * 4 > len(text) > 4 and not markup:
             raise InputError(
                 f"the text is not {options.encoding}: it is full of NUL characters. Save it as "
                 "UTF-8, or name its encoding with --encoding (for example utf-16-le).",
                 source.path,
             )
-        return Document(text, source.id, options.language)
+        document = Document(text, source.id, options.language)
+        if markup:
+            document.notices.append(f"it is analysed as it is, but {markup}")
+        return document

@@ -67,9 +67,9 @@ def edited(sense, name="note.xmi"):
 @pytest.fixture(scope="module")
 def work():
     return {
-        "anna": [edited("A"), edited("A2", "v1.2 notes.txt")],
-        "ben": [edited("B")],
-        "CURATION_USER": [edited("C")],
+        "anna": [edited("Temporal"), edited("Contingency", "v1.2 notes.txt")],
+        "ben": [edited("Comparison")],
+        "CURATION_USER": [edited("Expansion")],
     }
 
 
@@ -100,7 +100,7 @@ def test_a_zip_of_several_files_is_read(read):
 
 def test_a_project_gives_its_curated_documents_and_names_the_rest(read, work):
     documents = read(project(**work))
-    assert senses(documents) == {"note": "C"}
+    assert senses(documents) == {"note": "Expansion"}
     assert documents[0].notices == [
         "1 other document(s) of the project have no curated version and are left out, such as "
         "'v1.2 notes.txt'."
@@ -112,13 +112,13 @@ def test_an_annotator_can_be_named(tmp_path, work, capsys):
     command = ["convert", f"{tmp_path}/p.zip", "-o", f"{tmp_path}/out", "--to", "json"]
     assert execute([*command, "--from", "inception", "--set", "reader.annotator=anna"]) == 0
     written = read_documents([tmp_path / "out"], ReadOptions(gold=True))
-    assert senses(written) == {"note": "A", "v1.2 notes": "A2"}
+    assert senses(written) == {"note": "Temporal", "v1.2 notes": "Contingency"}
     assert execute([*command, "--from", "inception", "--set", "reader.annotator=ana"]) != 0
     assert "Did you mean 'anna'? Valid choices: anna, ben." in capsys.readouterr().err
 
 
 def test_without_curation_there_must_be_one_annotator(read, work):
-    assert senses(read(project(ben=work["ben"]))) == {"note": "B"}
+    assert senses(read(project(ben=work["ben"]))) == {"note": "Comparison"}
     with pytest.raises(InputError, match=r"several annotators: anna, ben.*reader.annotator=anna"):
         read(project(anna=work["anna"], ben=work["ben"]))
 
@@ -134,7 +134,7 @@ def test_without_curation_there_must_be_one_annotator(read, work):
 )
 def test_other_layouts_of_a_project(read, work, rename):
     documents = read({rename(name): data for name, data in project(ben=work["ben"]).items()})
-    assert (senses(documents), documents[0].notices) == ({"note": "B"}, [])
+    assert (senses(documents), documents[0].notices) == ({"note": "Comparison"}, [])
 
 
 def test_a_project_in_cas_json_or_unpacked(tmp_path, work):
@@ -146,7 +146,7 @@ def test_a_project_in_cas_json_or_unpacked(tmp_path, work):
     zipfile.ZipFile(tmp_path / "p.zip").extractall(tmp_path / "p")
     for path in "p.zip", "p":
         documents = list(read_documents([tmp_path / path], ReadOptions()))
-        assert senses(documents) == {"note": "B"}
+        assert senses(documents) == {"note": "Comparison"}
         assert documents[0].notices == ["it is not marked as finished in INCEpTION."]
 
 
@@ -161,7 +161,6 @@ def test_a_real_project_export(format_samples):
     ("members", "message"),
     [
         (b"PK but no ZIP", "the ZIP is damaged"),
-        ({"notes.txt": "Hi."}, "holds no XMI"),
         (
             {"annotation_ser/a.txt/anna.ser": "", "annotation/a.txt/anna.tsv": ""},
             "secondary format",

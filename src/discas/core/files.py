@@ -10,13 +10,35 @@ from typing import BinaryIO
 from discas.core.errors import InputError
 
 PARTIAL_SUFFIX = ".discas-partial"
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def check_mark(start: bytes, path: Path | str, encoding: str) -> None:
+    """Refuse an encoding that a file's byte order mark contradicts."""
+    for mark, family in _MARKS:
+        if start.startswith(mark):
+            if codecs.lookup(encoding).name.startswith(family):
+                return
+            fix = "Leave out --encoding" if family == "utf-8" else f"Add --encoding {family}"
+            raise InputError(
+                f"the file starts with the byte order mark of {family}, so it is not {encoding}. "
+                f"{fix} for this file.",
+                path,
+            )
 
 
 def decode(content: bytes, path: Path | str, encoding: str = "utf-8", first_line: int = 1) -> str:
     """The text of a file, without its byte order mark and with its line ends as they are."""
-    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    check_mark(content, path, encoding)
+    takes_mark = codecs.lookup(encoding).name in ("utf-8-sig", "utf-16", "utf-32")
     try:
-        return content.decode(codec)
+        return content.decode(encoding).removeprefix("" if takes_mark else "\ufeff")
     except UnicodeDecodeError as error:
         raise InputError(
             f"the text is not {encoding}. Save it as UTF-8, or name its encoding with --encoding "

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -10,12 +11,13 @@ from typing import TypeVar
 from discas.core.document import Document
 from discas.core.io import Source
 from discas.core.layers import RELATION_TYPES, Edu, Relation, Span
-from discas.core.senses import SENSELESS_TYPES, canonical
+from discas.core.senses import LEVEL2_SENSES, PDTB3_SENSES, SENSELESS_TYPES, canonical, is_known
 from discas.formats.sources import bytes_of
 
 TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
 CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
 
+_NAMED_SENSES = 5
 _FORM = re.compile(rb"^[0-9]+\t([^\t]*)", re.MULTILINE)
 AnySource = TypeVar("AnySource", bound=Source)
 
@@ -51,6 +53,27 @@ def merged(relations: Iterable[Relation]) -> list[Relation]:
         known = found.setdefault(relation[:4], relation._replace(senses=()))
         found[relation[:4]] = known._replace(senses=tuple(dict.fromkeys(known.senses + senses)))
     return list(found.values())
+
+
+def report_unknown_senses(document: Document) -> None:
+    senses = {sense for relation in document.relations for sense in relation.senses}
+    unknown = sorted(sense for sense in senses if not is_known(sense))
+    for sense in unknown[:_NAMED_SENSES]:
+        nearest = _nearest_sense(sense[:100])
+        hint = f" The nearest is {nearest}." if nearest else ""
+        document.notices.append(f"the sense '{sense[:100]}' is not in PDTB-3, and is kept.{hint}")
+    if others := unknown[_NAMED_SENSES:]:
+        document.notices.append(f"{len(others)} more senses are not in PDTB-3.")
+
+
+def _nearest_sense(sense: str) -> str | None:
+    """By the whole name, or by its last level: Concession is Comparison.Concession."""
+    names = {
+        spelling.lower(): name
+        for name in (*PDTB3_SENSES, *LEVEL2_SENSES, *SENSELESS_TYPES)
+        for spelling in (name, name.rpartition(".")[2])
+    }
+    return next((names[near] for near in get_close_matches(sense.lower(), names, n=1)), None)
 
 
 def is_complete(relation: Relation) -> bool:

@@ -1,16 +1,16 @@
 """The text of an input file, and cutting up files that hold several documents."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from discas.core.errors import InputError
-from discas.core.files import decode
+from discas.core.files import check_mark, decode
 from discas.core.io import Source
 from discas.core.limits import MAX_FILE_BYTES
 
+_HEAD_BYTES = 4_000
 _NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id)?\s*(?:=(.*))?$", re.IGNORECASE)
 
 
@@ -42,6 +42,17 @@ def bytes_of(source: Source) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}", source.path) from None
 
 
+def head_of(source: Source) -> bytes:
+    """Enough of a source to tell its format by."""
+    if source.content is not None:
+        return source.content[:_HEAD_BYTES]
+    try:
+        with source.path.open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source.path) from None
+
+
 def text_of(source: Source, encoding: str = "utf-8") -> str:
     encoding = "utf-8" if isinstance(source, Excerpt) else encoding
     return decode(bytes_of(source), source.path, encoding, source.line)
@@ -50,16 +61,22 @@ def text_of(source: Source, encoding: str = "utf-8") -> str:
 def lines_of(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """A source's lines with their numbers. U+2028 and the like are text, and end no line."""
     text = text_of(source, encoding).replace("\r\n", "\n").replace("\r", "\n")
-    return enumerate(text.split("\n"), source.line)
+    return enumerate(text.replace("\n\ufeff", "\n").split("\n"), source.line)
 
 
 def stream_text(path: Path, encoding: str, piece_length: int = MAX_FILE_BYTES) -> Iterator[str]:
-    """A file line by line, long lines in pieces. Bad bytes wait for `text_of` to report them."""
-    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    """A file line by line, long lines in pieces. Bad bytes wait for `text_of` to report them.
+
+    Files that were joined with cat each bring a byte order mark, so any line may start with one.
+    """
+    check_mark(head_of(whole(path)), path, encoding)
     try:
-        with path.open(encoding=codec, errors="surrogateescape") as file:
+        with path.open(encoding=encoding, errors="surrogateescape") as file:
+            starts_line = True
             while piece := file.readline(piece_length):
-                yield piece
+                if piece := piece.lstrip("\ufeff") if starts_line else piece:
+                    yield piece
+                starts_line = piece.endswith("\n")
     except UnicodeError:
         raise InputError(f"the text is not {encoding}. Check --encoding.", path) from None
     except OSError as error:

@@ -1,16 +1,19 @@
-"""Plain copies of .gz files, standard input and pipes, so that readers see only plain files."""
+"""Plain copies of .gz and .zip files, standard input and pipes: readers see only plain files."""
 
+import errno
 import gzip
 import shutil
 import sys
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 from typing import Final
 
 from discas.core import limits
 from discas.core.errors import InputError
+from discas.formats import zips
 
+NO_ROOM: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 STANDARD_INPUT: Final = Path("-")
 # What readers look for beside a file: its trees, its relations, its text.
 _SIBLINGS: Final = (".conllu", ".ptb", ".rels", ".tok", ".txt")
@@ -49,17 +52,45 @@ def unpack(path: Path, spool: Path) -> Path:
     return copy
 
 
+def unzip(path: Path, spool: Path) -> tuple[Path, dict[str, str]]:
+    """A folder with a ZIP's files, and what is wrong with those that could not be unpacked."""
+    folder = Path(mkdtemp(dir=spool)).absolute() / path.name
+    folder.mkdir()
+    faults = {}
+    with zips.opened(path, path) as archive:
+        _check_ratio(archive.size, path)
+        for name in archive.names:
+            # Neither .. nor a drive leads out of the folder.
+            parts = (part.replace(":", "_") for part in PurePosixPath(name).parts if part != "..")
+            target = folder.joinpath(*parts)
+            try:
+                content = archive.read(name)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("xb") as file:
+                    file.write(content)
+            except InputError as error:
+                faults[name] = str(error)
+            except OSError as error:
+                if error.errno in NO_ROOM:
+                    raise
+                faults[name] = f"{path}!{name}: cannot be unpacked: {error.strerror or error}."
+    return folder, faults
+
+
+def _check_ratio(unpacked: int, path: Path) -> None:
+    if unpacked > max(limits.MAX_GZIP_RATIO * path.stat().st_size, limits.MAX_DOCUMENT_CHARACTERS):
+        raise InputError(
+            f"it unpacks to more than the limit of {limits.MAX_GZIP_RATIO} times its size. "
+            "If that is right, unpack it first.",
+            path,
+        )
+
+
 def _gunzip(path: Path, copy: Path) -> None:
-    allowed = max(limits.MAX_GZIP_RATIO * path.stat().st_size, limits.MAX_DOCUMENT_CHARACTERS)
     try:
         with gzip.open(path) as packed, copy.open("wb") as target:
             while block := packed.read(1 << 20):
-                if target.tell() + len(block) > allowed:
-                    raise InputError(
-                        f"it unpacks to more than the limit of {limits.MAX_GZIP_RATIO} times its "
-                        "size. If that is right, unpack it first.",
-                        path,
-                    )
+                _check_ratio(target.tell() + len(block), path)
                 target.write(block)
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:
         raise InputError(f"the gzip file is damaged ({error}). Compress it again.", path) from None

@@ -1,6 +1,5 @@
 """Finding the documents in files, folders and standard input, each with its reader."""
 
-import errno
 import logging
 import os
 import shutil
@@ -17,14 +16,24 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import DISCOURSE_LAYERS
 from discas.engine import keeping
-from discas.engine.batches.copies import STANDARD_INPUT, copy_stream, plain_name, unpack
+from discas.engine.batches.copies import (
+    NO_ROOM,
+    STANDARD_INPUT,
+    copy_stream,
+    plain_name,
+    unpack,
+    unzip,
+)
+from discas.engine.batches.unread import PassedOver, strays
 from discas.engine.checks import check_size
 from discas.engine.failures import explain
 from discas.engine.loading.components import bundled_readers, load_component
 from discas.engine.loading.specs import ComponentSpec, PipelineSpec
+from discas.formats.gold import report_unknown_senses
+from discas.formats.markup import recognise
+from discas.formats.sources import head_of, whole
 
 REPORT: Final = "discas-failures.log"
-_NO_ROOM: Final = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT)
 
 log = logging.getLogger("discas")
@@ -60,7 +69,7 @@ class Found:
 class Finder:
     """Walks the inputs lazily and in a stable order.
 
-    Streams and .gz files are copied into `spool`. The folder `skip` is not entered.
+    Streams, .gz files and ZIPs are copied into `spool`. The folder `skip` is not entered.
     """
 
     def __init__(
@@ -68,8 +77,13 @@ class Finder:
     ) -> None:
         self.spec, self.options, self.spool = spec, options, spool
         self.skip = skip and skip.resolve()
-        self._passed_over = 0
-        self._example = ""
+        self._unknown = PassedOver(
+            "Passed over {count} file(s) in no known format, such as {names}. "
+            "--from names a format."
+        )
+        self._empty = PassedOver("Found no document in {count} file(s), such as {names}.")
+        self._zip: Path | None = None
+        """The ZIP that is being walked."""
 
     @cached_property
     def _others(self) -> Sequence[ComponentSpec]:
@@ -100,15 +114,56 @@ class Finder:
                     yield replace(found, original=original)
             elif path.is_dir():
                 yield from self._folder(path, PurePosixPath(), (path.resolve(),))
+            elif self._is_zipped_folder(path):
+                yield from self._scan(path, PurePosixPath(), None, companions)
             elif plain_name(path) not in companions:
-                chosen = self._claimant(path) or self.spec.reader
-                yield from self._scan(path, PurePosixPath(), chosen, companions)
-        if self._passed_over:
-            log.warning(
-                "Passed over %d file(s) in no known format, such as %s. --from names a format.",
-                self._passed_over,
-                self._example,
+                yield from self._scan(path, PurePosixPath(), self._claimant(path), companions)
+        self._unknown.report()
+        self._empty.report()
+
+    def _is_zipped_folder(self, path: Path) -> bool:
+        if self._zip or path.suffix.lower() != ".zip" or self._claimant(path):
+            return False
+        return ".zip" not in getattr(self.spec.reader and self.spec.reader.factory, "suffixes", ())
+
+    def _zipped_folder(self, path: Path, below: PurePosixPath) -> Iterator[Found]:
+        folder, faults = unzip(path, self.spool)
+        for name, fault in faults.items():
+            yield Found(Source(PurePosixPath(name).stem, path), below, None, fault)
+        self._zip = path
+        try:
+            for found in self._folder(folder, below, (folder.resolve(),)):
+                inside = found.original or found.source.path
+                yield replace(found, original=path / os.path.relpath(inside, folder))
+        finally:
+            self._zip = None
+
+    def _fallback(self, path: Path) -> ComponentSpec:
+        """The reader for a file that the user named, and that none claims."""
+        reader = self.spec.reader
+        if reader and self.spec.other_readers == ():
+            return reader
+        if markup := recognise(head_of(whole(path)), self.options.encoding):
+            raise InputError(f"{markup} --from text reads it as it is.", path)
+        if reader is None:
+            names = ", ".join(other.id for other in self._others)
+            raise InputError(f"its format is not known. Name it with --from: {names}.", path)
+        return reader
+
+    def _corpus(self, path: Path, below: PurePosixPath, reader: ComponentSpec) -> Iterator[Found]:
+        used: set[Path] = set()
+        for found in self._scan(path, below, reader, set()):
+            used.update((found.source.path, *found.source.companions))
+            yield found
+        # To name a split is to leave out the rest.
+        if self.options.split is None:
+            others = PassedOver(
+                "passed over {count} file(s) that are not among this corpus's documents, such as "
+                "{names}. Name such a file as an input to have it read."
             )
+            for stray in strays(path, used, self.skip):
+                others.add(stray)
+            others.report(path.name)
 
     def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
         try:
@@ -119,7 +174,7 @@ class Finder:
             return
         companions: set[Path] = set()
         if reader:
-            yield from self._scan(path, below, reader, companions)
+            yield from self._corpus(path, below, reader)
         unclaimed, claimed_any = [], False
         for name in names:
             child = path / name
@@ -129,7 +184,9 @@ class Finder:
                 if (real := child.resolve()) not in trail and real != self.skip:
                     yield from self._folder(child, below / name, (*trail, real))
             elif child.exists() and not child.is_file():
-                continue
+                self._unknown.add(below / name)
+            elif self._is_zipped_folder(child):
+                yield from self._scan(child, below / child.stem, None, companions)
             elif reader := self._claimant(child):
                 claimed_any = True
                 yield from self._scan(child, below, reader, companions)
@@ -140,29 +197,34 @@ class Finder:
             if self.spec.other_readers == () and not claimed_any:
                 yield from self._scan(path / name, below, self.spec.reader, companions)
             elif plain_name(path / name) not in companions:
-                self._passed_over += 1
-                self._example = self._example or str(below / name)
+                self._unknown.add(f"{self._zip.name}!{below / name}" if self._zip else below / name)
 
     def _scan(
         self, path: Path, below: PurePosixPath, reader: ComponentSpec | None, companions: set[Path]
     ) -> Iterator[Found]:
         plain, original = path, None
         try:
-            if reader is None:
-                names = ", ".join(other.id for other in self._others)
-                raise InputError(f"its format is not known. Name it with --from: {names}.", path)
+            if reader is None and self._is_zipped_folder(path):
+                yield from self._zipped_folder(path, below)
+                return
             if path != plain_name(path) and not path.is_dir():
                 plain, original = unpack(path, self.spool), path
-            copy_is_needed = False
+            reader = reader or self._fallback(plain)
+            copy_is_needed, is_empty = False, True
             for source in reader.create().scan(plain, self.options):
-                beside = (c.name for c in source.companions if c.parent == plain.parent)
-                companions.update(path.with_name(name) for name in beside)
+                opened = {source.path, *source.companions} - {plain}
+                companions.update(
+                    path.with_name(c.name) for c in opened if c.parent == plain.parent
+                )
                 copy_is_needed |= source.content is None or bool(source.companions)
+                is_empty = False
                 yield Found(source, below, reader, original=original)
+            if is_empty:
+                self._empty.add(below / path.name)
             if original and not copy_is_needed:
                 shutil.rmtree(plain.parent)
         except Exception as error:
-            disk_is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+            disk_is_full = isinstance(error, OSError) and error.errno in NO_ROOM
             if disk_is_full or isinstance(error, ConfigurationError):
                 raise
             source = Source(plain_name(path).stem, plain)
@@ -195,6 +257,7 @@ def read_document(found: Found, options: ReadOptions, kept: Set[str] | None = No
     check_size(document)
     if options.gold and kept is not None:
         keeping.clear(document, set(DISCOURSE_LAYERS) - kept - reader.provides)
+    report_unknown_senses(document)
     document.language = document.language or options.language
     return document
 

@@ -5,17 +5,13 @@ Members are only ever read into memory, so none is written anywhere.
 
 import json
 import re
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Final
-from zipfile import BadZipFile, ZipFile
 
-from discas.core import limits
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
 from discas.core.files import decode
@@ -23,6 +19,7 @@ from discas.core.io import Source
 from discas.formats.uima.cas_input import without_extension
 from discas.formats.uima.cas_json import read_cas_json
 from discas.formats.uima.xmi_input import read_types, read_xmi
+from discas.formats.zips import Archive, opened
 
 _CURATOR: Final = "CURATION_USER"
 _NO_ANNOTATORS: Final = (_CURATOR, "INITIAL_CAS")
@@ -43,71 +40,37 @@ class Member(Source):
     fault: str = ""
 
 
-@dataclass(frozen=True)
-class _Archive:
-    names: Sequence[str]
-    read: Callable[[str], bytes]
-
-
-@contextmanager
-def _zip_faults(path: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        message = f"the ZIP is damaged or encrypted ({str(error)[:100]}). Export it again."
-        raise InputError(message, path) from None
-
-
-def _refuse_past(value: int, limit: int, what: str, path: Path | str) -> None:
-    if value > limit:
-        raise InputError(f"{what.format(f'{value:,}')}, and the limit is {limit:,}.", path)
-
-
-@contextmanager
-def _opened(file: Path | BytesIO, path: Path | str) -> Iterator[_Archive]:
-    if isinstance(file, Path) and file.is_dir():
-        files = {p.relative_to(file).as_posix(): p for p in file.rglob("*") if p.is_file()}
-        sizes = {name: each.stat().st_size for name, each in files.items()}
-        yield _archive(sizes, lambda name: files[name].read_bytes(), path)
-        return
-    with _zip_faults(path):
-        archive = ZipFile(file)
-    with archive:
-        _refuse_past(len(archive.filelist), limits.MAX_ZIP_MEMBERS, "it has {} members", path)
-        infos = {i.filename.replace("\\", "/").lstrip("/"): i for i in archive.filelist}
-        sizes = {name: info.file_size for name, info in infos.items() if not info.is_dir()}
-        _refuse_past(sum(sizes.values()), limits.MAX_ZIP_BYTES, "it unpacks to {} bytes", path)
-
-        def unpack(name: str) -> bytes:
-            # Asking for the stated size keeps a member that lies about it from filling memory.
-            with _zip_faults(f"{path}!{name}"), archive.open(infos[name]) as member:
-                return member.read(sizes[name] + 1)
-
-        yield _archive(sizes, unpack, path)
-
-
-def _archive(sizes: dict[str, int], unpack: Callable[[str], bytes], path: Path | str) -> _Archive:
-    def read(name: str) -> bytes:
-        limit = limits.MAX_ZIP_MEMBER_BYTES
-        _refuse_past(sizes[name], limit, "it unpacks to {} bytes", f"{path}!{name}")
-        return unpack(name)
-
-    # Zipping a folder on a Mac adds a hidden twin of each file.
-    return _Archive(sorted(n for n in sizes if not PurePosixPath(n).name.startswith(".")), read)
-
-
 def _with_suffix(names: Sequence[str], *suffixes: str) -> list[str]:
     return [name for name in names if name.lower().endswith(suffixes)]
 
 
-def _typesystems(archive: _Archive) -> dict[PurePosixPath, str]:
+def _typesystems(archive: Archive) -> dict[PurePosixPath, str]:
     return {PurePosixPath(n).parent: n for n in _with_suffix(archive.names, "typesystem.xml")}
 
 
+def _project_files(archive: Archive) -> tuple[str | None, list[re.Match[str]]]:
+    """A project's settings, and its users' work."""
+    settings = next(filter(_SETTINGS.fullmatch, archive.names), None)
+    works = [match for name in archive.names if (match := _WORK.fullmatch(name))]
+    # Anyone may have a folder called annotation.
+    if settings or _with_suffix([work[0] for work in works], ".ser", ".zip", ".xmi"):
+        return settings, works
+    return None, []
+
+
+def is_export(path: Path) -> bool:
+    """Whether a ZIP is a project, or holds UIMA files and nothing else."""
+    with opened(path, path) as archive:
+        documents = _with_suffix(archive.names, ".xmi", ".json")
+        return any(_project_files(archive)) or (
+            0 < len(documents) == len(archive.names) - len(_typesystems(archive))
+            and all(b'"%' in archive.read(n)[:200] for n in _with_suffix(documents, ".json"))
+        )
+
+
 def scan_export(path: Path, annotator: str | None) -> Iterator[Member]:
-    with _opened(path, path) as archive:
-        settings = next(filter(_SETTINGS.fullmatch, archive.names), None)
-        works = [match for name in archive.names if (match := _WORK.fullmatch(name))]
+    with opened(path, path) as archive:
+        settings, works = _project_files(archive)
         if settings or works:
             yield from _scan_project(archive, works, settings, path, annotator)
         else:
@@ -115,7 +78,7 @@ def scan_export(path: Path, annotator: str | None) -> Iterator[Member]:
 
 
 def _member(
-    archive: _Archive, name: str, id: str, path: Path, notices: Sequence[str], types: str | None
+    archive: Archive, name: str, id: str, path: Path, notices: Sequence[str], types: str | None
 ) -> Member:
     try:
         typesystem = archive.read(types) if types else b""
@@ -124,28 +87,31 @@ def _member(
         return Member(id, path, content=b"", fault=str(error))
 
 
-def _scan_files(archive: _Archive, path: Path) -> Iterator[Member]:
+def _scan_files(archive: Archive, path: Path) -> Iterator[Member]:
     names = _with_suffix(archive.names, ".xmi", ".json")
     if not names:
         raise InputError("it holds no XMI. Export as UIMA CAS XMI (XML 1.0).", path)
     typesystems = _typesystems(archive)
+    others = sorted(set(archive.names) - {*names, *typesystems.values()})
+    notices = [f"passed over {len(others)} other file(s), such as {others[0]}."] if others else []
     for name in names:
         member = PurePosixPath(name)
         # INCEpTION names the file after the user, and the ZIP after the document.
         id = path.stem if len(names) == 1 else without_extension(member.name)
         types = next((typesystems[up] for up in member.parents if up in typesystems), None)
-        yield _member(archive, name, id, path, (), types)
+        yield _member(archive, name, id, path, notices, types)
+        notices = []
 
 
-def _user(archive: _Archive, name: str, path: Path) -> str:
+def _user(archive: Archive, name: str, path: Path) -> str:
     user = PurePosixPath(name).stem
     if _RANDOM_NAME.fullmatch(user):
-        with _opened(BytesIO(archive.read(name)), f"{path}!{name}") as inner:
+        with opened(BytesIO(archive.read(name)), f"{path}!{name}") as inner:
             return next((PurePosixPath(n).stem for n in _with_suffix(inner.names, ".xmi")), user)
     return user
 
 
-def _unfinished(archive: _Archive, settings: str | None, path: Path) -> set[tuple[str, str]]:
+def _unfinished(archive: Archive, settings: str | None, path: Path) -> set[tuple[str, str]]:
     """The pairs of user and document that are not marked as finished."""
     if settings is None:
         return set()
@@ -182,7 +148,7 @@ def _chosen_user(users: Sequence[str], annotator: str | None, path: Path) -> str
 
 
 def _scan_project(
-    archive: _Archive,
+    archive: Archive,
     works: Sequence[re.Match[str]],
     settings: str | None,
     path: Path,
@@ -218,7 +184,7 @@ def read_member(member: Member) -> Document:
         raise InputError(member.fault)
     place, content, types = f"{member.path}!{member.name}", member.content or b"", member.typesystem
     if _with_suffix([member.name], ".zip"):
-        with _opened(BytesIO(content), place) as inner:
+        with opened(BytesIO(content), place) as inner:
             names = _with_suffix(inner.names, ".xmi")
             if len(names) != 1:
                 raise InputError(f"it holds {len(names)} XMI files, not one. {_EXPORT_FIX}", place)
