@@ -8,7 +8,8 @@ from pathlib import Path
 
 from discas.cli.main import execute
 
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+_PATHS = filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(_PATHS)}
 
 
 def wait_for(condition):

@@ -35,9 +35,11 @@ def serve(
     from discas.engine.pipeline import Pipeline
     from discas.server.app import create_app, listen, new_server
     from discas.server.recommender import Recommender
+    from discas.server.turns import Turns
 
     loaded = Pipeline(load_pipeline(pipeline, overrides or ()))
-    recommender = Recommender(loaded)
+    turns = Turns()
+    recommender = Recommender(turns.stoppable(loaded))
     if not recommender.offers:
         raise ConfigurationError("it finds no EDUs or relations to suggest.", pipeline)
     try:
@@ -54,4 +56,5 @@ def serve(
             tell("warning: anyone who can reach this address can use it; there is no password.")
         tell(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
         with suppress(KeyboardInterrupt):
-            new_server(create_app(recommender, max_request_mb * _MEGABYTE)).run([listener])
+            app = create_app(recommender, turns, max_request_mb * _MEGABYTE)
+            new_server(app, turns).run([listener])

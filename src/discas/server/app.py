@@ -1,5 +1,6 @@
 """The HTTP side of the recommender."""
 
+import asyncio
 import logging
 import socket
 from typing import TypeVar
@@ -7,16 +8,14 @@ from typing import TypeVar
 import uvicorn
 from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from discas.core.errors import InputError
-from discas.engine.failures import explain
 from discas.server.protocol import PredictionRequest, TrainingRequest
 from discas.server.recommender import Recommender
+from discas.server.turns import Turns
 
 Message = TypeVar("Message", bound=BaseModel)
 
@@ -38,6 +37,8 @@ async def _message(request: Request, kind: type[Message], max_bytes: int) -> Mes
         return kind.model_validate_json(body)
     except ClientDisconnect:
         raise HTTPException(400, "the request broke off.") from None
+    except asyncio.CancelledError:
+        raise HTTPException(503, "the server is stopping.") from None
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}" for e in error.errors())
         raise HTTPException(400, "; ".join(faults)) from None
@@ -51,17 +52,14 @@ def _refusal(request: Request, error: Exception) -> Response:
     return JSONResponse({"error": cause}, error.status_code, error.headers)
 
 
-def create_app(recommender: Recommender, max_bytes: int) -> Starlette:
+def create_app(recommender: Recommender, turns: Turns, max_bytes: int) -> Starlette:
     async def describe(request: Request) -> Response:
         return JSONResponse({"suggests": recommender.offers})
 
     async def predict(request: Request) -> Response:
         message = await _message(request, PredictionRequest, max_bytes)
-        try:
-            return JSONResponse({"document": await run_in_threadpool(recommender.predict, message)})
-        except Exception as error:
-            status = 422 if isinstance(error, InputError) else 500
-            raise HTTPException(status, explain(error)) from None
+        answer = await turns.take(request, lambda: recommender.predict(message))
+        return JSONResponse({"document": answer})
 
     async def train(request: Request) -> Response:
         # The models stay as they are: unchecked work in progress is no gold. INCEpTION waits for
@@ -77,11 +75,14 @@ def create_app(recommender: Recommender, max_bytes: int) -> Starlette:
     return Starlette(routes=routes, exception_handlers={HTTPException: _refusal})
 
 
-def new_server(app: Starlette) -> uvicorn.Server:
+def new_server(app: Starlette, turns: Turns) -> uvicorn.Server:
     # Java's client sends `Upgrade: h2c`, on which httptools loses the body. h11 keeps it.
-    return uvicorn.Server(
-        uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
-    )
+    config = uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
+    # A client that is slow to send or to read must not keep the server from stopping.
+    config.timeout_graceful_shutdown = 2
+    server = uvicorn.Server(config)
+    turns.is_stopping = lambda: server.should_exit
+    return server
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,7 +1,6 @@
 """Answers one prediction request."""
 
 from functools import lru_cache, partial
-from threading import Lock
 from typing import Final
 
 from discas.core import uima
@@ -35,7 +34,7 @@ _OFFERS: Final = {
 
 
 class Recommender:
-    """`pipeline` is loaded. It takes one request at a time."""
+    """`pipeline` is loaded. Give it one request at a time."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         provided = {layer for stage in pipeline.stages for layer in stage.annotator.provides}
@@ -46,7 +45,6 @@ class Recommender:
         }
         # INCEpTION asks once for each feature, with the same document.
         self._analyse = lru_cache(maxsize=4)(partial(analyse, pipeline))
-        self._lock = Lock()
 
     def predict(self, request: PredictionRequest) -> str:
         """The request's XMI with suggestions added, in the request's own types."""
@@ -55,20 +53,19 @@ class Recommender:
             raise InputError(unknown_name("layer for this pipeline", layer, self.offers))
         if feature not in self.offers[layer]:
             raise InputError(unknown_name(f"feature of {layer}", feature, self.offers[layer]))
-        with self._lock:
-            own_types = read_types(request.typesystem.encode(), "typeSystem")
-            own_system = built("typeSystem", own_types)
-            for name in feature, PREDICTED:
-                if not (
-                    own_system.contains_type(layer) and own_system.get_type(layer).get_feature(name)
-                ):
-                    raise InputError(
-                        f"typeSystem lacks {layer}:{name}. Import the layers that "
-                        "`discas inception-layers` writes, and let INCEpTION make the request."
-                    )
-            system = built("typeSystem", own_types, uima.declarations())
-            cas = load_xmi(request.document.xmi.encode(), system, "document.xmi")
-            return self._answer(cas, request.metadata)
+        own_types = read_types(request.typesystem.encode(), "typeSystem")
+        own_system = built("typeSystem", own_types)
+        for name in feature, PREDICTED:
+            if not (
+                own_system.contains_type(layer) and own_system.get_type(layer).get_feature(name)
+            ):
+                raise InputError(
+                    f"typeSystem lacks {layer}:{name}. Import the layers that "
+                    "`discas inception-layers` writes, and let INCEpTION make the request."
+                )
+        system = built("typeSystem", own_types, uima.declarations())
+        cas = load_xmi(request.document.xmi.encode(), system, "document.xmi")
+        return self._answer(cas, request.metadata)
 
     def _answer(self, cas: Cas, metadata: Metadata) -> str:
         for layer in _OFFERS:
