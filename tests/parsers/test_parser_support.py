@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from discas.algorithms.clean_text import paragraphs
 from discas.algorithms.clearnlp import to_universal
-from discas.algorithms.cycles import first_in_cycle
 from discas.algorithms.long_sentences import parts
+from discas.core.cycles import first_in_cycle
 from discas.core.layers import ROOT, Span, Token
 from discas.engine.loading.descriptors import load_pipeline
 from discas.formats.treebanks import multiwords

@@ -1,14 +1,15 @@
 """The contract of annotators and of the resources that they share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Final, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from discas.core.document import Document
+from discas.core.layer import Layer
 
 
 class Parameters(BaseModel):
@@ -43,19 +44,37 @@ class Resource(Component[Settings]):
         """Fetch and prepare whatever `load` would otherwise need the network for."""
 
 
+_NAMING_LAYERS: Final = frozenset({"requires", "provides"})
+
+
+def _as_set(layers: str | Iterable[str]) -> frozenset[str]:
+    return frozenset([layers] if isinstance(layers, str) else layers)
+
+
 class Annotator(Component[Settings]):
     """One stage: it reads layers of a document and assigns others."""
 
     requires: frozenset[str] = frozenset()
-    """The layers that it reads (see LAYERS). May be set in `__init__`, from the parameters."""
+    """The layers that it reads (see LAYERS), in any collection. `__init__` may set them."""
     provides: frozenset[str] = frozenset()
     """The layers that it writes. The engine clears them first, unless the user keeps them."""
+    own_layers: ClassVar[tuple[Layer[Any], ...]] = ()
+    """The layers that it brings. `requires` and `provides` give them by their names."""
     typesystem: ClassVar[Path | None] = None
-    """A UIMA type system file that declares the annotator's own types."""
+    """A UIMA type system file, for types of its own that are more than a layer can be."""
     needs: ClassVar[tuple[str, ...]] = ()
     """The ids of the pipeline's resources that it uses."""
     resources: Mapping[str, Resource[Any]] = {}
     """Those resources, set by the engine before `load` or `fit`."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in _NAMING_LAYERS & vars(cls).keys():
+            if isinstance(layers := vars(cls)[name], str | Collection):
+                setattr(cls, name, _as_set(layers))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, _as_set(value) if name in _NAMING_LAYERS else value)
 
     def load(self) -> None:
         """Called once in each process, after the pipeline is checked and before any document."""

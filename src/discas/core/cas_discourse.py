@@ -7,9 +7,9 @@ from zlib import crc32
 
 from discas.core import uima
 from discas.core.cas_syntax import located
-from discas.core.layers import Boundary, Edu, Relation, Span
 from discas.core.spans import runs
 from discas.core.uima import Cas, FeatureStructure, TokenOffsets
+from discas.core.values import Boundary, Edu, Relation, Span
 
 _BOUNDARY_FEATURES: Final = ("label", "pNothing", "pLeft", "pRight", "pBoth", "pStart")
 # The link feature (also the field of Relation), its target type, and the field with its confidence.
@@ -174,7 +174,8 @@ def _link_type(cas: Cas, name: str) -> str:
 def new_links(cas: Cas, name: str, targets: Iterable[FeatureStructure]) -> FeatureStructure:
     """The value for one of Relation's link features."""
     link_type = _link_type(cas, name)
-    links = [uima.create(cas, link_type, role=name, target=target) for target in targets]
+    # No role: INCEpTION gives none to a link that a person draws, and curation compares roles.
+    links = [uima.create(cas, link_type, target=target) for target in targets]
     return uima.create(cas, "uima.cas.FSArray", elements=links)
 
 

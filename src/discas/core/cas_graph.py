@@ -1,9 +1,10 @@
 """A CAS as a graph of feature structures: walking it in a fixed order, and copying it."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
-from discas.core.type_system import TypeSystem
+from discas.core import type_system
+from discas.core.type_system import Declarations, TypeSystem
 from discas.core.uima import Cas, FeatureStructure, is_annotation, paused_gc
 
 _NOT_STRUCTURES: Final = ("uima.cas.Sofa", "uima.cas.NULL")
@@ -97,31 +98,84 @@ def unindexed(cas: Cas) -> Iterator[tuple[FeatureStructure, FeatureStructure]]:
                     yield owner, target
 
 
+def reindex(cas: Cas) -> None:
+    """cassis sorts its indexes by offsets, and does not notice when those change."""
+    for view in cas.views:
+        for index in view.type_index.values():
+            indexed = list(index)
+            index.clear()
+            index.update(indexed)
+
+
+class _Pointer(NamedTuple):
+    target: int | None
+    """An index into the sofas and structures, in that order."""
+
+
+class PlainCas(NamedTuple):
+    """A CAS as values that can be pickled, which cassis's objects cannot."""
+
+    types: Declarations
+    sofas: list[tuple[str, str | None, str | None, str | None]]
+    structures: list[tuple[str, dict[str, Any]]]
+    members: dict[str, list[int]]
+    view: str
+
+
 @paused_gc()
-def copy_cas(cas: Cas, system: TypeSystem) -> Cas:
-    """The same content under a type system that has at least the same types and features."""
+def flattened(cas: Cas) -> PlainCas:
+    structures = walk(cas)
+    numbers = {id(fs): number for number, fs in enumerate([*cas.sofas, *structures])}
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return _Pointer(numbers.get(id(value))) if hasattr(value, "xmiID") else value
+
+    return PlainCas(
+        type_system.declarations(cas.typesystem),
+        [(sofa.sofaID, sofa.sofaString, sofa.mimeType, sofa.sofaURI) for sofa in cas.sofas],
+        [
+            (fs.type.name, {f.name: plain(getattr(fs, f.name)) for f in fs.type.all_features})
+            for fs in structures
+        ],
+        {view.sofa.sofaID: [numbers[id(fs)] for fs in members(view)] for view in cas.views},
+        cas.get_sofa().sofaID,
+    )
+
+
+@paused_gc()
+def rebuilt(plain: PlainCas, system: TypeSystem | None = None) -> Cas:
     import cassis
 
-    copy = cassis.Cas(system)
-    twins: dict[int, Any] = {}
-    for sofa in cas.sofas:
-        name = sofa.sofaID
-        view = copy.get_view(name) if name == "_InitialView" else copy.create_view(name)
-        view.sofa_string, view.sofa_mime = sofa.sofaString, sofa.mimeType
-        view.sofa_uri = sofa.sofaURI
-        twins[id(sofa)] = view.get_sofa()
-    structures = walk(cas)
-    twins.update((id(fs), system.get_type(fs.type.name)()) for fs in structures)
+    system = system or type_system.build(plain.types)
+    cas, made = cassis.Cas(system), []
+    for name, text, mime_type, uri in plain.sofas:
+        view = cas.get_view(name) if name == "_InitialView" else cas.create_view(name)
+        view.sofa_string, view.sofa_mime, view.sofa_uri = text, mime_type, uri
+        made.append(view.get_sofa())
+    made += [system.get_type(name)() for name, _ in plain.structures]
 
-    def twin_of(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(twin_of, value))
-        return twins.get(id(value)) if hasattr(value, "xmiID") else value
+    def real(value: Any) -> Any:
+        if isinstance(value, _Pointer):
+            return None if value.target is None else made[value.target]
+        return list(map(real, value)) if isinstance(value, list) else value
 
-    for fs in structures:
-        twin = twins[id(fs)]
-        for feature in fs.type.all_features:
-            setattr(twin, feature.name, twin_of(getattr(fs, feature.name)))
-    for view in cas.views:
-        copy.get_view(view.sofa.sofaID).add_all(twins[id(fs)] for fs in members(view))
-    return copy.get_view(cas.get_sofa().sofaID)
+    for fs, (_, features) in zip(made[len(plain.sofas) :], plain.structures, strict=True):
+        for feature, value in features.items():
+            setattr(fs, feature, real(value))
+    for name, numbers in plain.members.items():
+        cas.get_view(name).add_all(made[number] for number in numbers)
+    return cas.get_view(plain.view)
+
+
+def copy_cas(cas: Cas, system: TypeSystem) -> Cas:
+    """The same content under a type system that has at least the same types and features."""
+    return rebuilt(flattened(cas), system)
+
+
+def with_types(cas: Cas, types: Declarations) -> Cas:
+    """The CAS itself if it has these types, and else a copy that has."""
+    declared = type_system.declarations(cas.typesystem)
+    wanted = type_system.merge(declared, types)
+    return cas if wanted == declared else copy_cas(cas, type_system.build(wanted))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from discas.core import uima
-from discas.core.layers import ROOT, Chunk, Constituent, Span, Token, Word
 from discas.core.uima import Cas, FeatureStructure, TokenOffsets
+from discas.core.values import ROOT, Chunk, Constituent, Span, Token, Word
 
 # Token's feature, the type that it points at, and that type's features as fields of a Token value.
 TAGS: Final = (

@@ -1,100 +1,57 @@
 """Typed access to one document's CAS."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, Self, TypeVar, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Final, Generic, Self, TypeVar, cast
 
-from discas.core import cas_discourse, cas_graph, cas_syntax, retokenising, type_system, uima
-from discas.core.errors import InputError
-from discas.core.layers import (
-    DISCOURSE_LAYERS,
-    Boundary,
-    Chunk,
-    Constituent,
-    Edu,
-    Relation,
-    Span,
-    Token,
-)
+from discas.core import cas_graph, cas_record, stored, type_system, uima
+from discas.core import layers as built_in
+from discas.core.errors import InputError, unknown_name
+from discas.core.layer import Layer, Part
+from discas.core.layers import BUILT_IN, LAYERS, TOKENS
+from discas.core.moves import Move
+from discas.core.stored import StoredLayer
 from discas.core.uima import Cas, TokenOffsets
+from discas.core.values import Span
 
 Value = TypeVar("Value")
 
+_BY_NAME: Final = {name: layer for layer in BUILT_IN for name in layer.names}
+_Snapshot = Mapping[str, Sequence[Any]]
 
-class _Layer(Generic[Value]):
-    """A layer as a tuple of values: read from the CAS once, and written back when it is asked for.
 
-    The delay changes no result. It spares a run that writes no XMI the cost of building
-    cassis objects, which is greater than that of most annotators.
-    """
-
-    def __init__(
-        self,
-        read: Callable[[Cas, TokenOffsets], list[Value]],
-        write: Callable[[Cas, Sequence[Value], TokenOffsets], None],
-        order: Callable[[Value], Any] | None = None,
-    ) -> None:
-        self.read, self.write, self.order = read, write, order
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def _ordered(self, values: Iterable[Value]) -> tuple[Value, ...]:
-        return tuple(sorted(values, key=self.order) if self.order else values)
+class _Attribute(Generic[Value]):
+    def __init__(self, layer: Layer[Value]) -> None:
+        self.layer, self.name = layer, layer.name
 
     def __get__(self, document: "Document", owner: type) -> tuple[Value, ...]:
-        if self.name not in document._values:
-            cas = document._cas
-            values = [] if cas is None else self.read(cas, TokenOffsets(document.tokens))
-            document._values[self.name] = self._ordered(values)
-        return document._values[self.name]
+        try:
+            return document._values[self.name]
+        except KeyError:
+            return document.get(self.layer)
 
     def __set__(self, document: "Document", values: Iterable[Value]) -> None:
-        ordered = self._ordered(values)
-        document._unanchored.pop(self.name, None)
-        if ordered != getattr(document, self.name):
-            document._values[self.name] = ordered
-            document._unwritten.add(self.name)
-
-
-def _outer_first(span: Edu | Chunk) -> tuple[int, int]:
-    return span.start, -span.stop
-
-
-def _by_anchor(relation: Relation) -> tuple[object, ...]:
-    return relation.anchor, relation.connective, relation.arg2, relation.arg1, relation.type
-
-
-def _with_types(cas: Cas, extensions: Sequence[str]) -> Cas:
-    declared = type_system.declarations(cas.typesystem)
-    wanted = type_system.merge(declared, uima.declarations(*extensions))
-    return cas if wanted == declared else cas_graph.copy_cas(cas, type_system.build(wanted))
-
-
-def _check_nothing_dangles(cas: Cas, before: Sequence[uima.FeatureStructure]) -> None:
-    removed = set(map(id, before)) - set(map(id, cas.select_all_annotations())) if before else ()
-    for owner, target in cas_graph.unindexed(cas) if removed else ():
-        if id(target) in removed:
-            raise InputError(
-                f"{uima.describe(owner)} points at the {uima.describe(target)}, which this run "
-                "would replace. Keep that layer (see --keep), or delete what points at it."
-            )
+        document.set(self.layer, values)
 
 
 class Document:
     """One text and its annotations: a typed view of a CAS, and the only channel between stages.
 
     Each layer reads as a tuple of plain values, and assigning to it replaces the whole layer, so
-    nothing is ever doubled. `cas` gives the cassis object itself, for types of your own.
+    nothing is ever doubled. `get` and `set` do the same for a plug-in's layers.
+
+    A layer is read from the CAS once, and written back when the CAS is asked for. That spares a
+    run that writes no XMI the cost of cassis objects, which is greater than most annotators'.
     """
 
-    sentences = _Layer[Span](cas_syntax.read_sentences, cas_syntax.write_sentences)
-    constituents = _Layer[Constituent](cas_syntax.read_constituents, cas_syntax.write_constituents)
-    chunks = _Layer[Chunk](cas_syntax.read_chunks, cas_syntax.write_chunks, _outer_first)
-    boundaries = _Layer[Boundary](cas_discourse.read_boundaries, cas_discourse.write_boundaries)
-    edus = _Layer[Edu](cas_discourse.read_edus, cas_discourse.write_edus, _outer_first)
-    relations = _Layer[Relation](
-        cas_discourse.read_relations, cas_discourse.write_relations, _by_anchor
-    )
+    tokens = _Attribute(built_in.TOKENS)
+    sentences = _Attribute(built_in.SENTENCES)
+    constituents = _Attribute(built_in.CONSTITUENTS)
+    chunks = _Attribute(built_in.CHUNKS)
+    boundaries = _Attribute(built_in.BOUNDARIES)
+    edus = _Attribute(built_in.EDUS)
+    relations = _Attribute(built_in.RELATIONS)
 
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
         self.id = id
@@ -105,104 +62,30 @@ class Document:
         """Warnings about this document, which the user gets to see."""
         self._text = text
         self._cas: Cas = None
+        self._editing = False
         self._type_extensions: tuple[str, ...] = ()
+        self._own_layers: dict[str, Layer[Any]] = {}
         self._values: dict[str, tuple[Any, ...]] = {}
         self._unwritten: set[str] = set()
-        self._unanchored: dict[str, tuple[TokenOffsets, tuple[Any, ...]]] = {}
-        """Layers that wait for new tokens, each with the tokens that it was counted in."""
+        self._marked: set[str] = set()
+        self._unanchored: dict[str, tuple[TokenOffsets, _Snapshot]] = {}
+        """Layers that wait for new tokens, each with the tokens and layers that it lay on."""
         self._derived: dict[Callable[..., Any], tuple[list[Any], Any]] = {}
-
-    @classmethod
-    def from_cas(cls, cas: Cas, id: str | None = None) -> Self:
-        """A view of a CAS, or of a copy of it if its type system lacks some of discas's."""
-        cas = _with_types(cas, ())
-        metadata = next(iter(cas.select(type_system.DOCUMENT_ANNOTATION)), None)
-        language = getattr(metadata, "language", None) or ""
-        document = cls(
-            cas.sofa_string or "",
-            id or getattr(metadata, "documentId", None) or "document",
-            "" if language == "x-unspecified" else language,
-        )
-        document._cas = cas
-        return document
+        self._offsets: TokenOffsets | None = None
 
     @property
     def text(self) -> str:
         return self._text
 
     @property
-    def tokens(self) -> tuple[Token, ...]:
-        if "tokens" not in self._values:
-            read = [] if self._cas is None else cas_syntax.read_tokens(self._cas)
-            self._values["tokens"] = tuple(read)
-        return self._values["tokens"]
+    def token_offsets(self) -> TokenOffsets:
+        """Converts between characters and tokens."""
+        if self._offsets is None:
+            self._offsets = TokenOffsets(self.tokens)
+        return self._offsets
 
-    @tokens.setter
-    def tokens(self, tokens: Iterable[Token]) -> None:
-        new, old = tuple(tokens), self.tokens
-        if new == old:
-            return
-        moved = [token[:2] for token in new] != [token[:2] for token in old]
-        if moved and old:
-            self.constituents, self.chunks, self.boundaries = (), (), ()
-            offsets = TokenOffsets(old)
-            for name in retokenising.MOVERS:
-                if values := getattr(self, name):
-                    setattr(self, name, ())
-                    self._unanchored[name] = (offsets, values)
-        elif moved:
-            # A CAS may have had layers but no tokens to find them through.
-            self._values = {name: self._values[name] for name in self._unwritten}
-        self._values["tokens"] = new
-        self._unwritten.add("tokens")
-        if new and self._unanchored:
-            offsets = TokenOffsets(new)
-            for name, (former, values) in list(self._unanchored.items()):
-                setattr(self, name, retokenising.MOVERS[name](values, former, offsets))
-
-    @property
-    def cas(self) -> Cas:
-        """The CAS, up to date. Take it anew after reading or assigning a layer."""
-        fresh = self._cas is None
-        if fresh:
-            self._cas = uima.new_cas(self._text, self._type_extensions)
-        self._write_metadata(self._cas)
-        if self._unwritten:
-            with uima.paused_gc():
-                before = [] if fresh else self._cas.select_all_annotations()
-                self._write_layers(self._cas)
-                _check_nothing_dangles(self._cas, before)
-            self._unwritten.clear()
-        self._values.clear()
-        return self._cas
-
-    def _write_layers(self, cas: Cas) -> None:
-        if "tokens" in self._unwritten:
-            cas_syntax.write_tokens(cas, self.tokens)
-        offsets = TokenOffsets(self.tokens)
-        for name in sorted(self._unwritten - {"tokens"}):
-            vars(Document)[name].write(cas, self._values[name], offsets)
-
-    def _write_metadata(self, cas: Cas) -> None:
-        # INCEpTION refuses a CAS with two document annotations.
-        existing = next(iter(cas.select(type_system.DOCUMENT_ANNOTATION)), None)
-        if existing is None or existing.type.name == type_system.DOCUMENT_ANNOTATION:
-            metadata = uima.create(cas, uima.METADATA, end=len(self._text), documentTitle=self.id)
-            if existing is not None:
-                for feature in existing.type.features:
-                    setattr(metadata, feature.name, getattr(existing, feature.name))
-                cas.remove(existing)
-            cas.add(existing := metadata)
-        existing.language = self.language or "x-unspecified"
-        if hasattr(existing, "documentId"):
-            existing.documentId = self.id
-
-    def declare_types(self, typesystem_xml: str) -> None:
-        """Make a plug-in's own types available in `cas`."""
-        if typesystem_xml not in self._type_extensions:
-            self._type_extensions += (typesystem_xml,)
-            if self._cas is not None:
-                self._cas = _with_types(self._cas, self._type_extensions)
+    def covered_text(self, start: int, stop: int) -> str:
+        return self._text[self.tokens[start].begin : self.tokens[stop - 1].end]
 
     def derived(self, build: Callable[["Document"], Value], *layers: str) -> Value:
         """`build(self)`, computed once for as long as the named attributes stay the same."""
@@ -212,74 +95,277 @@ class Document:
             known = self._derived[build] = (inputs, build(self))
         return cast(Value, known[1])
 
-    def covered_text(self, start: int, stop: int) -> str:
-        return self._text[self.tokens[start].begin : self.tokens[stop - 1].end]
+    # Layers.
+
+    @property
+    def layers(self) -> tuple[Layer[Any], ...]:
+        """discas's own, then the plug-ins' that it holds, whether or not those are installed."""
+        flat = (
+            n for n in self._foreign_types() if stored.is_flat(self._cas, n, self.token_offsets)
+        )
+        return (*self._declared(), *map(stored.stored_layer, flat))
+
+    @property
+    def other_types(self) -> list[str]:
+        """The types of the annotations that make no layer, which only the CAS holds."""
+        layers = {layer.name for layer in self.layers}
+        return [name for name in self._foreign_types() if name not in layers]
+
+    def _declared(self) -> tuple[Layer[Any], ...]:
+        return (*BUILT_IN, *self._own_layers.values())
+
+    def _foreign_types(self) -> list[str]:
+        names = () if self._cas is None else stored.foreign_types(self._cas)
+        return [name for name in names if name not in self._own_layers]
+
+    def layer(self, name: str) -> Layer[Any] | None:
+        """The declared layer that a name in `requires` or `provides` belongs to."""
+        return _BY_NAME.get(name) or self._own_layers.get(name)
+
+    def declare(self, layer: Layer[Any]) -> None:
+        """Make a plug-in's layer known, and take as its values what a file has brought of it."""
+        known = self._own_layers.get(layer.name)
+        if layer.key or known is layer or known == layer:
+            return
+        if known is not None and layer.name in self._values:
+            self._values[layer.name] = self._as(layer, known)
+        self._own_layers[layer.name] = layer
+
+    def _as(self, layer: Layer[Value], known: Layer[Any]) -> tuple[Value, ...]:
+        return layer.ordered(layer.from_json(known.to_json(self.get(known), self), self))
+
+    def get(self, layer: Layer[Value]) -> tuple[Value, ...]:
+        if not isinstance(layer, StoredLayer):
+            self.declare(layer)
+        elif (known := self._own_layers.get(layer.name)) is None:
+            return self._read(layer)
+        elif known != layer:
+            return self._as(layer, known)
+        if layer.name not in self._values:
+            self._values[layer.name] = self._read(layer)
+        return self._values[layer.name]
+
+    def _read(self, layer: Layer[Value]) -> tuple[Value, ...]:
+        return () if self._cas is None else layer.ordered(layer.read(self._cas, self))
+
+    def set(self, layer: Layer[Value], values: Iterable[Value]) -> None:
+        """Replace a layer. Those that depend on it follow, or go if they cannot."""
+        if self._editing:
+            raise RuntimeError("assign layers before or after `edit_cas`, not inside it")
+        self.declare(layer)
+        new, old = layer.ordered(values), self.get(layer)
+        self._unanchored.pop(layer.name, None)
+        if new == old:
+            return
+        if layer is TOKENS:
+            self._set_tokens(new, old)
+            return
+        dependents = [
+            other
+            for other in (self._declared() if old else ())
+            if any(name in layer.names for name in other.depends_on) and self.get(other)
+        ]
+        if dependents and list(map(layer.identity, new)) != list(map(layer.identity, old)):
+            move = Move(Span, self._snapshot(), self)
+            self._store(layer, new)
+            for other in dependents:
+                self._follow(other, move)
+        else:
+            self._store(layer, new)
+
+    def _store(self, layer: Layer[Any], values: tuple[Any, ...]) -> None:
+        self._values[layer.name] = values
+        self._unwritten.add(layer.name)
+
+    def _snapshot(self) -> _Snapshot:
+        return {layer.name: self.get(layer) for layer in self._declared()}
+
+    def _follow(self, layer: Layer[Any], move: Move) -> None:
+        self.set(layer, layer.mended(layer.moved(move.before[layer.name], move), move))
+        if not self.get(layer):
+            self._marked.difference_update(layer.names)
+
+    def _set_tokens(self, new: tuple[Any, ...], old: tuple[Any, ...]) -> None:
+        if [token[:2] for token in new] != [token[:2] for token in old]:
+            if old:
+                before = self._snapshot()
+                for layer in self._declared():
+                    if layer is not TOKENS and before[layer.name]:
+                        self._store(layer, ())
+                        self._unanchored[layer.name] = (self.token_offsets, before)
+            else:
+                # A CAS may have had layers but no tokens to find them through.
+                self._values = {name: self._values[name] for name in self._unwritten}
+            self._offsets = None
+        self._store(TOKENS, new)
+        for layer in self._declared() if new and self._unanchored else ():
+            if layer.name in self._unanchored:
+                former, before = self._unanchored[layer.name]
+                self._follow(layer, Move(partial(self.token_offsets.span_of, former), before, self))
+
+    # What is there, and what is annotated.
 
     def has(self, layer: str) -> bool:
         """Whether anything of a layer (see LAYERS), or of a type by its full name, is present."""
-        match layer:
-            case "Token" | "Sentence" | "Constituent" | "Chunk" | "EDU":
-                return bool(getattr(self, layer.lower() + "s"))
-            case "Boundary":
-                return bool(self.boundaries)
-            case "Token:lemma":
-                return any(token.lemma for token in self.tokens)
-            case "Token:pos":
-                return any(token.upos or token.xpos for token in self.tokens)
-            case "Dependency":
-                return any(token.head is not None for token in self.tokens)
-            case "Connective" | "Arg1" | "Arg2":
-                field = layer.lower()
-                return any(r.connective and getattr(r, field) for r in self.relations)
-            case "NonExplicit":
-                return any(not relation.connective for relation in self.relations)
-            case "Relation:sense":
-                return any(relation.senses for relation in self.relations)
         cas, name = self._cas, layer.partition(":")[0]
+        if known := self.layer(layer) or self._own_layers.get(name):
+            return known.has(self.get(known), layer)
         return bool(cas and cas.typesystem.contains_type(name, True) and cas.select(name))
 
-    def clear(self, *layers: str) -> None:
-        """Remove layers. Clearing Connective removes the relations that have one."""
-        for layer in layers:
-            match layer:
-                case "Token" | "Sentence" | "Constituent" | "Chunk" | "EDU":
-                    setattr(self, layer.lower() + "s", ())
-                case "Boundary":
-                    self.boundaries = ()
-                case "Token:lemma":
-                    self.tokens = [token._replace(lemma="") for token in self.tokens]
-                case "Token:pos":
-                    self.tokens = [t._replace(upos="", xpos="", feats="") for t in self.tokens]
-                case "Dependency":
-                    self.tokens = [token._replace(head=None, deprel="") for token in self.tokens]
-                case "Connective":
-                    self.relations = [r for r in self.relations if not r.connective]
-                case "NonExplicit":
-                    self.relations = [r for r in self.relations if r.connective]
-                case "Arg1" | "Arg2":
-                    blank: dict[str, Any] = {layer.lower(): (), "argument_confidence": None}
-                    self.relations = [
-                        r._replace(**blank) if r.connective else r for r in self.relations
-                    ]
-                case "Relation:sense":
-                    self.relations = [
-                        r._replace(senses=(), sense_confidence=None) for r in self.relations
-                    ]
-                case _ if self.has(layer) and ":" not in layer:
-                    uima.remove(self._cas, self._cas.select(layer))
+    def is_annotated(self, layer: str) -> bool:
+        """Whether someone has looked for a layer here, even if they found none of it."""
+        return self.has(layer) or (layer in self._marked and self._part(layer).may_be_empty)
 
-    def copy(self) -> "Document":
-        """A document with the same text and discas layers, without anyone else's types."""
-        twin = Document(self._text, self.id, self.language)
-        twin.metadata = dict(self.metadata)
-        twin.tokens = self.tokens
-        for name, layer in vars(Document).items():
-            if isinstance(layer, _Layer):
-                setattr(twin, name, getattr(self, name))
+    def mark_annotated(self, *layers: str) -> None:
+        """Record that layers are annotated, so that an empty one means that the text has none."""
+        for layer in layers:
+            if layer not in LAYERS and "." not in layer:
+                raise ValueError(unknown_name("layer", layer[:80], LAYERS))
+        self._marked.update(layers)
+
+    @property
+    def marked_layers(self) -> list[str]:
+        """The record that files keep. A layer that holds something is annotated without it."""
+        ordered = [*(n for n in LAYERS if n in self._marked), *sorted(self._marked - {*LAYERS})]
+        return list(filter(self.is_annotated, ordered))
+
+    def _part(self, name: str) -> Part:
+        layer = self.layer(name)
+        return layer.parts[layer.names.index(name)] if layer else Part(name)
+
+    def clear(self, *layers: str) -> None:
+        """Remove layers, which are then not annotated. With Connective go its relations."""
+        for name in layers:
+            if known := self.layer(name):
+                self.set(known, known.without(self.get(known), name))
+            elif self.has(name) and ":" not in name:
+                uima.remove(self._cas, self._cas.select(name))
+            self.unmark(name)
+
+    def unmark(self, layer: str) -> None:
+        """Undo `mark_annotated`, also for the parts that cannot be without this one."""
+        self._marked -= {n for n in self._marked if n == layer or layer in self._part(n).inside}
+
+    # The CAS.
+
+    @classmethod
+    def from_cas(cls, cas: Cas, id: str | None = None) -> Self:
+        """A view of a CAS, or of a copy of it if its type system lacks some of discas's."""
+        document = cls(cas.sofa_string or "")
+        document._cas = cas_graph.with_types(cas, uima.declarations())
+        document._read_record()
+        document.id = id or document.id
+        return document
+
+    def _read_record(self) -> None:
+        record = cas_record.read(self._cas)
+        self.id, self.language = record.id or self.id, record.language
+        self.metadata, self._marked = dict(record.metadata), {*record.annotated}
+
+    @property
+    def cas(self) -> Cas:
+        """The CAS, up to date. Take it anew after reading or assigning a layer; see `edit_cas`."""
+        if self._editing:
+            return self._cas
+        record = cas_record.Record(self.id, self.language, self.metadata, self.marked_layers)
+        fresh, types = self._cas is None, self._types_of_own_layers()
+        if fresh:
+            self._cas = uima.new_cas(self._text, self._type_extensions, types)
+        elif types:
+            self._cas = cas_graph.with_types(self._cas, types)
+        cas_record.write(self._cas, record)
+        if self._unwritten:
+            with uima.paused_gc():
+                before = [] if fresh else self._cas.select_all_annotations()
+                for layer in self._declared():
+                    if layer.name in self._unwritten:
+                        layer.write(self._cas, self._values[layer.name], self)
+                _check_nothing_dangles(self._cas, before)
+            self._unwritten.clear()
+        self._forget_values()
+        return self._cas
+
+    def _types_of_own_layers(self) -> type_system.Declarations:
+        def is_settled(layer: Layer[Any]) -> bool:
+            # What a stored layer's values suggest yields to what the CAS declares.
+            known = self._cas is not None and self._cas.typesystem.contains_type(layer.name, True)
+            return known and isinstance(layer, StoredLayer)
+
+        layers = (layer for layer in self._own_layers.values() if not is_settled(layer))
+        return tuple(kind for layer in layers for kind in layer.types(self.get(layer)))
+
+    def _forget_values(self) -> None:
+        self._values.clear()
+        self._offsets = None
+
+    @contextmanager
+    def edit_cas(self) -> Iterator[Cas]:
+        """Change the CAS itself. After the block, the layers show every edit, offsets included."""
+        cas, nested = self.cas, self._editing
+        text, self._editing = cas.sofa_string, True
+        try:
+            yield cas
+        finally:
+            self._editing = nested
+            text_changed = cas.sofa_string != text
+            if text_changed:
+                cas.sofa_string = text
+            cas_graph.reindex(cas)
+            self._forget_values()
+            self._read_record()
+        if text_changed:
+            raise ValueError("a document's text cannot change; make a new Document")
+
+    def declare_types(self, typesystem_xml: str) -> None:
+        """Make a plug-in's own types available in `cas`."""
+        if typesystem_xml not in self._type_extensions:
+            if self._editing:
+                raise RuntimeError("declare types before `edit_cas`, not inside it")
+            self._type_extensions += (typesystem_xml,)
+            if self._cas is not None:
+                types = uima.declarations(*self._type_extensions)
+                self._cas = cas_graph.with_types(self._cas, types)
+
+    # Copies.
+
+    def __getstate__(self) -> dict[str, Any]:
+        plain_cas = None if self._cas is None else cas_graph.flattened(self._cas)
+        return vars(self) | {"_cas": plain_cas, "_derived": {}, "_editing": False}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value.copy() if isinstance(value, dict | list | set) else value)
+        self._cas = self._cas and cas_graph.rebuilt(self._cas)
+
+    def copy(self, *, layers_only: bool = False) -> "Document":
+        """A whole copy. `layers_only` is quicker, and leaves out what only the CAS holds."""
+        twin = Document(self._text)
+        if layers_only:
+            layers = self.layers
+            values = {layer.name: self.get(layer) for layer in layers}
+            twin.__setstate__(vars(self) | {"_cas": None, "_derived": {}, "_editing": False})
+            twin._own_layers = {layer.name: layer for layer in layers if not layer.key}
+            twin._values, twin._unwritten = values, {*values}
+        else:
+            twin.__setstate__(self.__getstate__())
         return twin
 
     def without_discourse(self) -> "Document":
-        """A copy with the text and syntax alone."""
-        twin = self.copy()
-        twin.clear(*DISCOURSE_LAYERS)
+        """A copy with the text, metadata and syntax alone."""
+        twin = Document(self._text, self.id, self.language)
+        twin.metadata = dict(self.metadata)
+        for layer in BUILT_IN:
+            if not layer.is_discourse:
+                twin.set(layer, self.get(layer))
+                twin.mark_annotated(*self._marked.intersection(layer.names))
         return twin
+
+
+def _check_nothing_dangles(cas: Cas, before: Sequence[uima.FeatureStructure]) -> None:
+    removed = set(map(id, before)) - set(map(id, cas.select_all_annotations())) if before else ()
+    for owner, target in cas_graph.unindexed(cas) if removed else ():
+        if id(target) in removed:
+            raise InputError(
+                f"{uima.describe(owner)} points at the {uima.describe(target)}, which this run "
+                "would replace. Keep that layer (see --keep), or delete what points at it."
+            )

@@ -4,10 +4,13 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from discas.core.annotator import Component, Settings
 from discas.core.document import Document
+
+EVERY_LAYER: Final = "every layer"
+OTHER_TYPES: Final = "other types"
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,10 @@ class Rendered:
 
 class Writer(Component[Settings]):
     """A pure function from documents to bytes."""
+
+    holds: frozenset[str] = frozenset()
+    """The layers besides syntax, EDUs and relations that its format holds, or EVERY_LAYER. With
+    OTHER_TYPES, it holds all of a CAS. The user is told of any other that a document has."""
 
     @abstractmethod
     def render(self, document: Document) -> Rendered: ...

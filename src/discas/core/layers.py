@@ -1,172 +1,33 @@
-"""The plain, immutable values through which annotators read and write the CAS.
+"""The layers that come with discas, their names, and the types of their values."""
 
-`begin` and `end` count characters; `start` and `stop` count the document's tokens. Ends are
-exclusive.
-"""
+from typing import Any, Final
 
-from math import prod
-from typing import Final, NamedTuple
+from discas.core.builtin.edus import BOUNDARIES, EDUS
+from discas.core.builtin.relations import RELATIONS
+from discas.core.builtin.syntax import CHUNKS, CONSTITUENTS, SENTENCES
+from discas.core.builtin.tokens import TOKENS
+from discas.core.layer import Layer
+from discas.core.values import *  # noqa: F403
 
-ROOT: Final = -1
-"""The `head` of a sentence's root token, and the `parent` of a tree's top node."""
-
-LAYERS: Final = (
-    "Token",
-    "Sentence",
-    "Token:lemma",
-    "Token:pos",
-    "Dependency",
-    "Constituent",
-    "Chunk",
-    "Boundary",
-    "EDU",
-    "Connective",
-    "Arg1",
-    "Arg2",
-    "NonExplicit",
-    "Relation:sense",
+BASIC: Final[tuple[Layer[Any], ...]] = (
+    TOKENS,
+    SENTENCES,
+    CONSTITUENTS,
+    CHUNKS,
+    BOUNDARIES,
+    EDUS,
+    RELATIONS,
 )
-"""The names for `requires` and `provides`. A plug-in's own types go by their full UIMA names."""
+"""Those that every writer knows of, and names itself if its format cannot hold them."""
 
-DISCOURSE_LAYERS: Final = LAYERS[LAYERS.index("Boundary") :]
-BOUNDARY_LABELS: Final = ("nothing", "left", "right", "both")
-RELATION_TYPES: Final = (
-    "Explicit",
-    "Implicit",
-    "AltLex",
-    "AltLexC",
-    "EntRel",
-    "Hypophora",
-    "NoRel",
+BUILT_IN: Final[tuple[Layer[Any], ...]] = (*BASIC,)
+"""Each comes after those that it depends on."""
+
+LAYERS: Final = tuple(
+    dict.fromkeys(["Token", "Sentence", *(name for layer in BUILT_IN for name in layer.names)])
 )
+"""The names for `requires` and `provides`. A plug-in's own layers go by their full UIMA names."""
 
-
-class Span(NamedTuple):
-    start: int
-    stop: int
-
-
-class Word(NamedTuple):
-    """One syntactic word of a token that cannot be cut in the text (French du = de + le)."""
-
-    form: str
-    lemma: str = ""
-    upos: str = ""
-    xpos: str = ""
-    feats: str = ""
-
-
-class Token(NamedTuple):
-    """Tokens never overlap and are never empty. `form` is the text that the token covers."""
-
-    begin: int
-    end: int
-    form: str
-    lemma: str = ""
-    upos: str = ""
-    xpos: str = ""
-    feats: str = ""
-    head: int | None = None
-    deprel: str = ""
-    words: tuple[Word, ...] = ()
-
-
-class Constituent(NamedTuple):
-    """A phrase node. The layer is in pre-order, and `parent` is an index into it, or ROOT.
-
-    Preterminals are not stored: they are the tokens' `xpos`.
-    """
-
-    start: int
-    stop: int
-    label: str
-    parent: int = ROOT
-    function: str = ""
-
-
-class Chunk(NamedTuple):
-    """`kind` is base (innermost, never overlapping), nested or projection."""
-
-    start: int
-    stop: int
-    label: str
-    kind: str = "base"
-
-
-class Boundary(NamedTuple):
-    """One token's bracket class, and the probability of each of BOUNDARY_LABELS.
-
-    `start` is the probability that a flat segment starts at the token, if the model gives one.
-    """
-
-    label: str = "nothing"
-    nothing: float = 1.0
-    left: float = 0.0
-    right: float = 0.0
-    both: float = 0.0
-    start: float | None = None
-
-
-class Edu(NamedTuple):
-    """The hull of an EDU's parts. `label` is its rhetorical function, where a corpus gives one."""
-
-    start: int
-    stop: int
-    confidence: float | None = None
-    label: str = ""
-
-
-class TreeNode(NamedTuple):
-    """A node of the RST tree. The layer is in pre-order, and `parent` is an index into it, or ROOT.
-
-    `nuclearity` (root, nucleus or satellite) and `relation` say what the node is to its parent:
-    the root has no relation, and a satellite's only nucleus has `span`.
-    """
-
-    start: int
-    stop: int
-    parent: int
-    nuclearity: str
-    relation: str
-    confidence: float | None = None
-
-
-class Link(NamedTuple):
-    """A discourse dependency. `head` and `dependent` are indices into the document's EDUs."""
-
-    head: int
-    dependent: int
-    relation: str
-    confidence: float | None = None
-
-
-class Relation(NamedTuple):
-    """A relation, possibly still without arguments or senses. Parts are ascending token indices."""
-
-    type: str = "Explicit"
-    connective: tuple[int, ...] = ()
-    arg1: tuple[int, ...] = ()
-    arg2: tuple[int, ...] = ()
-    senses: tuple[str, ...] = ()
-    implicit_connective: str = ""
-    detection_confidence: float | None = None
-    argument_confidence: float | None = None
-    sense_confidence: float | None = None
-
-    @property
-    def confidence(self) -> float | None:
-        """The probability that all of it is right; None if no part was predicted."""
-        parts = (self.detection_confidence, self.argument_confidence, self.sense_confidence)
-        known = [part for part in parts if part is not None]
-        return round(prod(known), 4) if known else None
-
-    @property
-    def anchor(self) -> int:
-        """The token at which the relation stands in the text."""
-        return (self.connective or self.arg2 or self.arg1 or (0,))[0]
-
-    def shifted(self, offset: int) -> "Relation":
-        """The same relation, `offset` tokens later."""
-        parts = (self.connective, self.arg1, self.arg2)
-        connective, arg1, arg2 = (tuple(index + offset for index in part) for part in parts)
-        return self._replace(connective=connective, arg1=arg1, arg2=arg2)
+DISCOURSE_LAYERS: Final = tuple(
+    name for layer in BUILT_IN if layer.is_discourse for name in layer.names
+)

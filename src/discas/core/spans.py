@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from discas.core.layers import Edu, Span, Token
+from discas.core.values import Edu, Span, Token
 
 _BLANK_LINE = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*[\r\n]|\u2029")
 

@@ -6,7 +6,7 @@ A text's tree can be as deep as the text is long, so nothing here recurses.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final
 
-from discas.core.layers import ROOT, TreeNode
+from discas.core.values import ROOT, TreeNode
 
 NUCLEUS: Final = "nucleus"
 SATELLITE: Final = "satellite"

@@ -11,14 +11,15 @@ from importlib.resources import files
 from typing import Any, Final, TypeAlias
 
 from discas.core import type_system
-from discas.core.layers import Span, Token
 from discas.core.type_system import Declarations, TypeSystem
+from discas.core.values import Span, Token
 
 Cas: TypeAlias = Any
 FeatureStructure: TypeAlias = Any
 
 _DKPRO: Final = "de.tudarmstadt.ukp.dkpro.core.api."
 METADATA: Final = _DKPRO + "metadata.type.DocumentMetaData"
+METADATA_FIELD: Final = _DKPRO + "metadata.type.MetaDataStringField"
 SENTENCE: Final = _DKPRO + "segmentation.type.Sentence"
 TOKEN: Final = _DKPRO + "segmentation.type.Token"
 LEMMA: Final = _DKPRO + "segmentation.type.Lemma"
@@ -35,6 +36,16 @@ CONNECTIVE: Final = "discas.type.Connective"
 ARG1: Final = "discas.type.Arg1"
 ARG2: Final = "discas.type.Arg2"
 RELATION: Final = "discas.type.Relation"
+
+BOOKKEEPING: Final = (
+    "uima.",
+    "org.dkpro.core.api.",
+    "de.tudarmstadt.ukp.clarin.",
+    _DKPRO + "metadata.",
+    _DKPRO + "structure.",
+    *(f"{_DKPRO}segmentation.type.{name}" for name in ("Div", "Document", "Heading", "Paragraph")),
+)
+"""How the names start of what INCEpTION keeps about a document besides its layers."""
 
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
 
@@ -59,11 +70,13 @@ def typesystem(*extensions: str) -> TypeSystem:
     return type_system.build(declarations(*extensions))
 
 
-def new_cas(text: str, extensions: Sequence[str] = ()) -> Cas:
+def new_cas(text: str, extensions: Sequence[str] = (), types: Declarations = ()) -> Cas:
     import cassis
 
+    known = declarations(*extensions)
+    system = type_system.build(type_system.merge(known, types) if types else known)
     # cassis cannot count the offsets of a text with half a surrogate pair.
-    return cassis.Cas(typesystem(*extensions), sofa_string=_SURROGATE.sub("\ufffd", text))
+    return cassis.Cas(system, sofa_string=_SURROGATE.sub("\ufffd", text))
 
 
 @contextmanager
@@ -151,3 +164,12 @@ class TokenOffsets:
 
     def offsets(self, start: int, stop: int) -> tuple[int, int]:
         return self._begins[start], self._ends[stop - 1]
+
+    def span_of(self, other: "TokenOffsets", start: int, stop: int) -> Span:
+        """The tokens that overlap a span of other tokens of the same text."""
+        return self.span(*other.offsets(start, stop))
+
+    def fits(self, begin: int, end: int) -> bool:
+        """Whether the characters are whole tokens."""
+        start, stop = self.span(begin, end)
+        return start < stop and self.offsets(start, stop) == (begin, end)

@@ -2,34 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any
 
 from discas.core import limits
 from discas.core.annotator import Annotator
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
 from discas.core.layers import DISCOURSE_LAYERS, LAYERS
-
-# A document may well have no connective or chunk, but never lacks these by nature.
-_IN_WORDS: Final = {
-    "Token": "tokens",
-    "Sentence": "sentences",
-    "Token:lemma": "lemmas",
-    "Token:pos": "part-of-speech tags",
-    "Dependency": "dependency parses",
-    "Constituent": "constituency trees",
-    "EDU": "EDUs",
-}
-# How the Penn reader's notices end.
-_DROPPED_TREE: Final = (" has no tree.", " is left without a tree.")
-_KEEP_NAMES: Final = {
-    "EDU": "edus",
-    "Connective": "connectives",
-    "Arg1": "arguments",
-    "Arg2": "arguments",
-    "NonExplicit": "arguments",
-    "Relation:sense": "senses",
-}
+from discas.engine.keeping import keep_choice
 
 
 @dataclass(frozen=True)
@@ -55,7 +35,7 @@ def check_pipeline(
             later = [s.id for s in stages[position + 1 :] if layer in s.annotator.provides]
             fix = f"Move it after '{later[0]}'" if later else "Add a stage that provides it"
             if layer in DISCOURSE_LAYERS or layer not in LAYERS:
-                fix += f", or take it from the input with --keep {_KEEP_NAMES.get(layer, layer)}"
+                fix += f", or take it from the input with --keep {keep_choice(layer)}"
             gaps.append(
                 f"stage '{stage.id}' requires {layer}, which neither the reader nor an earlier "
                 f"stage provides. {fix}."
@@ -72,25 +52,27 @@ def check_pipeline(
 
 def check_document(document: Document, stages: Iterable[Stage]) -> None:
     """Report what the stages require of the input, and this document lacks."""
+    parts = {part.name: part for layer in document.layers for part in layer.parts}
+    in_words = {n: parts[n].in_words for n in (*LAYERS, *parts) if parts[n].in_words}
     provided: set[str] = set()
     missing: dict[str, str] = {}
     for stage in stages:
-        for layer in _IN_WORDS.keys() & stage.annotator.requires - provided:
-            if not document.has(layer):
+        for layer in in_words.keys() & stage.annotator.requires - provided:
+            if not document.is_annotated(layer):
                 missing.setdefault(layer, stage.id)
         provided |= stage.annotator.provides
-    if document.tokens and any(notice.endswith(_DROPPED_TREE) for notice in document.notices):
-        # The reader had trees, and has said why it dropped them.
-        missing.pop("Constituent", None)
     if not missing:
         return
     if missing.keys() == {"Constituent"}:
         fix = "Put the Penn trees of X.conllu in X.ptb beside it, or use a pipeline that needs none"
-    elif missing.keys() == {"EDU"}:
-        fix = "Add stages that find EDUs, or give input that has them and pass --keep edus"
+    elif len(missing) == 1 and ((only := next(iter(missing))) in DISCOURSE_LAYERS or "." in only):
+        fix = (
+            f"Add stages that find {in_words[only]}, or give input that has them and pass "
+            f"--keep {keep_choice(only)}"
+        )
     else:
         fix = "Give it parsed text (CoNLL-U), or use a pipeline for raw text, such as en or fr"
-    lacks = ", ".join(words for layer, words in _IN_WORDS.items() if layer in missing)
+    lacks = ", ".join(words for layer, words in in_words.items() if layer in missing)
     needers = ", ".join(dict.fromkeys(missing.values()))
     raise InputError(
         f"the document has no {lacks}, which the pipeline needs (for {needers}). {fix}."

@@ -30,8 +30,11 @@ class Pipeline:
         given: Iterable[str] = (),
     ) -> None:
         self.spec = spec
-        self.kept = keeping.kept_layers(keep, replace)
         self.stages = [Stage(stage.id, stage.create()) for stage in spec.stages]
+        self.own_layers = tuple(
+            dict.fromkeys(layer for stage in self.stages for layer in stage.annotator.own_layers)
+        )
+        self.kept = keeping.kept_layers(keep, replace, self.own_layers)
         needed = {need for stage in self.stages for need in stage.annotator.needs}
         self.resources: dict[str, Resource[Any]] = {
             resource.id: resource.create() for resource in spec.resources if resource.id in needed
@@ -59,11 +62,17 @@ class Pipeline:
             except Exception as error:
                 raise ConfigurationError(f"'{name}' cannot load: {explain(error)}") from error
 
+    def declare(self, document: Document) -> None:
+        """Make the stages' own layers and types known to a document."""
+        for typesystem in self._typesystems:
+            document.declare_types(typesystem)
+        for layer in self.own_layers:
+            document.declare(layer)
+
     def process(self, document: Document) -> None:
         checks.check_size(document)
         document.language = document.language or self.spec.language
-        for typesystem in self._typesystems:
-            document.declare_types(typesystem)
+        self.declare(document)
         if not self.stages or not document.text.strip():
             return
         given = keeping.given_layers(document, self.kept)
@@ -87,6 +96,7 @@ class Pipeline:
             except Exception as error:
                 error.add_note(f"in stage '{stage.id}'")
                 raise
+            document.mark_annotated(*provides)
             self.seconds[stage.id] += perf_counter() - started
             if "Sentence" in provides:
                 checks.check_sentences(document)
@@ -114,7 +124,7 @@ def _run(stage: Stage, document: Document, given: Set[str]) -> None:
         annotator.process(document)
         return
     tokens, sentences = document.tokens, document.sentences
-    edus, relations = document.edus, document.relations
+    before = keeping.Given(document, given)
     annotator.process(document)
     changed = None
     if "Token" in given and document.tokens is not tokens:
@@ -123,7 +133,4 @@ def _run(stage: Stage, document: Document, given: Set[str]) -> None:
         changed = changed or "sentences"
     if changed:
         raise InputError(f"it changed the given {changed}. Allow that with --replace {changed}.")
-    if "EDU" in given:
-        document.edus = edus
-    if given & keeping.RELATION_LAYERS and document.relations != relations:
-        document.relations = keeping.restore_relations(relations, document.relations, given)
+    before.restore()

@@ -2,12 +2,11 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import Span
-from discas.core.spans import runs
+from discas.core.layers import TOKENS, Span
+from discas.core.moves import Move
 
 
 def _letters(text: str) -> str:
@@ -43,23 +42,14 @@ def align(gold: Document, predicted: Document) -> Document:
         first, last = places[start], places[stop - 1]
         return Span(bisect_left(gold_starts, first.start), bisect_left(gold_starts, last.stop))
 
-    def carry_all(tokens: Iterable[int]) -> tuple[int, ...]:
-        return tuple(index for run in runs(tokens) for index in range(*carry(*run)))
-
     aligned = Document(gold.text, predicted.id, predicted.language)
     aligned.tokens = gold.tokens
-    aligned.sentences = [carry(*sentence) for sentence in predicted.sentences]
-    aligned.edus = [
-        edu._replace(start=span.start, stop=span.stop)
-        for edu in predicted.edus
-        for span in [carry(edu.start, edu.stop)]
-    ]
-    aligned.relations = [
-        r._replace(
-            connective=carry_all(r.connective), arg1=carry_all(r.arg1), arg2=carry_all(r.arg2)
-        )
-        for r in predicted.relations
-    ]
+    layers = [layer for layer in predicted.layers if layer is not TOKENS]
+    move = Move(carry, {layer.name: predicted.get(layer) for layer in layers}, aligned)
+    for layer in layers:
+        if values := move.before[layer.name]:
+            aligned.set(layer, layer.moved(values, move))
+    aligned.mark_annotated(*predicted.marked_layers)
     return aligned
 
 

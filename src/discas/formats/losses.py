@@ -1,10 +1,12 @@
 """Naming what a document has and a format cannot hold, and keeping text from being lost."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Final, Literal
 
 from discas.core.document import Document
+from discas.core.io import EVERY_LAYER, OTHER_TYPES
+from discas.core.layers import BASIC
 
 Content = Literal[
     "tokens",
@@ -52,6 +54,16 @@ SYNTAX: Final[tuple[Content, ...]] = ("tokens", "sentences", *WORD_SYNTAX, "cons
 def lost(document: Document, *unheld: Content) -> list[str]:
     """Those of the things that a format cannot hold which this document has."""
     return [content for content in unheld if _PRESENT[content](document)]
+
+
+def unheld_layers(document: Document, holds: Set[str]) -> list[str]:
+    """What a writer cannot know of, and so cannot name itself; see `Writer.holds`."""
+    further = () if EVERY_LAYER in holds else document.layers[len(BASIC) :]
+    types = () if OTHER_TYPES in holds else document.other_types
+    return [
+        *(layer.plural for layer in further if layer.name not in holds and document.get(layer)),
+        *(f"the type {name}" for name in types),
+    ]
 
 
 def one_cell(text: str) -> str:

@@ -18,7 +18,7 @@ from discas.engine import keeping
 from discas.engine.loading.components import create_alone
 from discas.testing import samples
 from discas.testing.snapshots import differing, snapshot
-from discas.testing.trial import FailedRun, Trial, run, through_xmi
+from discas.testing.trial import FailedRun, Trial, run, through_json, through_xmi
 
 Check = Callable[[Trial], Iterator[str]]
 
@@ -48,7 +48,7 @@ def check_annotator(
         [_validity],
         [_determinism],
         [_independence],
-        [_provides, _requires, _second_run, _given_tokens, _awkward_documents, _xmi],
+        [_provides, _requires, _second_run, _given_tokens, _awkward_documents, _xmi, _json],
     ]
     with TemporaryDirectory() as folder:
         trial = Trial(annotator, given, frozenset(optional), Path(folder))
@@ -72,15 +72,17 @@ def _listed(layers: Iterable[str]) -> str:
 
 def _declarations(trial: Trial) -> Iterator[str]:
     types = uima.typesystem(*trial.typesystems)
+    own = {layer.name for layer in trial.pattern.own_layers}
     for layer in sorted((trial.requires | trial.provides | trial.optional) - set(LAYERS)):
         if "." not in layer:
             yield f"'{layer}' is neither a type's full name nor one of {', '.join(LAYERS)}"
         elif (
             layer not in trial.requires
             and ":" not in layer
+            and layer not in own
             and not types.contains_type(layer, True)
         ):
-            yield f"its `typesystem` does not declare {layer}"
+            yield f"neither its `own_layers` nor its `typesystem` declares {layer}"
     if not trial.provides:
         yield "it provides nothing"
     if missing := set(trial.pattern.needs) - trial.pattern.resources.keys():
@@ -206,4 +208,16 @@ def _xmi(trial: Trial) -> Iterator[str]:
             raise FailedRun(f"'{document.id}' cannot be written and read: {error!r}") from error
         if lost:
             yield f"on '{document.id}', writing and reading changes {_listed(lost)}"
+            return
+
+
+def _json(trial: Trial) -> Iterator[str]:
+    for document, layer in product(trial.documents, trial.pattern.own_layers):
+        run(trial.annotator, twin := trial.input(document))
+        try:
+            same = through_json(twin).get(layer) == twin.get(layer)
+        except Exception as error:
+            raise FailedRun(f"'{document.id}' cannot be written and read: {error!r}") from error
+        if not same:
+            yield f"on '{document.id}', writing and reading changes {layer.name}"
             return

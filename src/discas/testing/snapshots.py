@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from discas.core import uima
 from discas.core.document import Document
+from discas.core.layers import BUILT_IN
 
 Snapshot: TypeAlias = dict[str, list[Any]]
 
@@ -17,13 +18,7 @@ def snapshot(document: Document) -> Snapshot:
         layers[name].append(value)
     for values in layers.values():
         values.sort(key=repr)
-    layers |= {
-        "Sentence": [*document.sentences],
-        "Constituent": [*document.constituents],
-        "Chunk": [*document.chunks],
-        "Boundary": [*document.boundaries],
-        "EDU": [*document.edus],
-    }
+    layers |= {layer.name: [*document.get(layer)] for layer in BUILT_IN if len(layer.parts) == 1}
     return {name: values for name, values in layers.items() if values}
 
 

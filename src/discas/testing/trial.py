@@ -8,8 +8,11 @@ from typing import Any
 from discas.core import type_system
 from discas.core.annotator import Annotator
 from discas.core.document import Document
-from discas.core.layers import LAYERS
+from discas.core.io import ReadOptions, Source
+from discas.core.layers import BUILT_IN, LAYERS
 from discas.engine import keeping
+from discas.formats.native.json_input import read_json
+from discas.formats.native.json_output import json_line, to_json
 from discas.formats.uima.xmi_input import read_xmi
 from discas.formats.uima.xmi_output import to_xmi
 from discas.testing.snapshots import Snapshot, snapshot
@@ -48,12 +51,12 @@ class Trial:
     @cached_property
     def needed(self) -> set[str]:
         """What it requires, and the layers without which that cannot be."""
-        needed = set(self.requires)
-        if needed & {"Arg1", "Arg2"}:
-            needed.add("Connective")
-        if "Relation:sense" in needed | self.provides:
-            needed |= {"Connective", "NonExplicit"}
-        return needed | ({"Token"} if needed else set())
+        needed = self.requires | (self.provides & {"Relation:sense"})
+        for layer in reversed((*BUILT_IN, *self.pattern.own_layers)):
+            for part in layer.parts:
+                needed |= {*part.inside, *layer.depends_on} if part.name in needed else set()
+        needed -= self.provides & {"Relation:sense"} - self.requires
+        return {*needed} | ({"Token"} if needed else set())
 
     def declares(self, layer: str) -> bool:
         """To provide a type of one's own is to provide its features."""
@@ -71,9 +74,9 @@ class Trial:
         return annotator
 
     def copy(self, document: Document) -> Document:
-        # `Document.copy` leaves plug-ins' types behind.
-        has_own_types = document in self.documents and (self.requires | self.provides) - {*LAYERS}
-        twin = through_xmi(document) if has_own_types else document.copy()
+        twin = document.copy(layers_only=(self.requires | self.provides) <= {*LAYERS})
+        for layer in self.pattern.own_layers:
+            twin.declare(layer)
         for typesystem in self.typesystems:
             twin.declare_types(typesystem)
         return twin
@@ -105,6 +108,11 @@ def run(annotator: Annotator[Any], document: Document) -> Snapshot:
     if fault:
         raise FailedRun(f"on '{name}', {fault}")
     return snapshot(document)
+
+
+def through_json(document: Document) -> Document:
+    source = Source(document.id, Path(f"{document.id}.json"), content=json_line(to_json(document)))
+    return read_json(source, ReadOptions(gold=True))
 
 
 def through_xmi(document: Document) -> Document:

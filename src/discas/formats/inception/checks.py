@@ -25,18 +25,6 @@ BLANKS: Final = frozenset(
 )
 """What INCEpTION takes for white space, which includes joiners and direction marks."""
 
-# It checks its layers alone. These packages hold what it keeps about a document besides.
-_NO_LAYERS: Final = (
-    "uima.",
-    "org.dkpro.core.api.",
-    "de.tudarmstadt.ukp.clarin.",
-    "de.tudarmstadt.ukp.dkpro.core.api.metadata.",
-    "de.tudarmstadt.ukp.dkpro.core.api.structure.",
-    "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Div",
-    "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Document",
-    "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Heading",
-    "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Paragraph",
-)
 _MAX_TOKENS: Final = 2_000_000
 _MAX_SENTENCES: Final = 20_000
 
@@ -79,7 +67,7 @@ def _offsets(cas: Cas, text: str) -> _Findings:
     begins = [sentence.begin for sentence in sentences]
     reach = [-1, *accumulate((sentence.end for sentence in sentences), max)]
     for name, index in sorted(cas.views[0].type_index.items()):
-        is_layer = not name.startswith(_NO_LAYERS)
+        is_layer = not name.startswith(uima.BOOKKEEPING)
         for fs in index if index and uima.is_annotation(index[0]) else ():
             begin, end = fs.begin, fs.end
             if begin > end:

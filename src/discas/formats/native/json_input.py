@@ -4,93 +4,44 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Required
+from typing import Any, Final, Required, cast
 
-from pydantic import Field, TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 from typing_extensions import TypedDict
 
-from discas.algorithms.cycles import first_in_cycle
 from discas.core.document import Document
-from discas.core.errors import InputError, unknown_name
+from discas.core.errors import InputError
+from discas.core.flat import is_plain
 from discas.core.io import ReadOptions, Source
-from discas.core.layers import RELATION_TYPES, ROOT, Constituent, Edu, Relation, Span, Token, Word
-from discas.core.senses import canonical
-from discas.formats.alignment import CharacterSpan, TokenFinder
-from discas.formats.gold import TYPES_BY_LOWER_CASE, report_crossing
-from discas.formats.json_checks import validated
-from discas.formats.native.json_output import FORMAT_VERSION
+from discas.core.layer import Layer
+from discas.core.layers import BUILT_IN, DISCOURSE_LAYERS, LAYERS, TOKENS
+from discas.core.stored import stored_layer
+from discas.formats.gold import report_crossing
+from discas.formats.json_checks import validated, validated_field
+from discas.formats.native.json_output import FORMAT_VERSION, Json
 from discas.formats.plain import add_tokens
 from discas.formats.sources import excerpt, stream_text, text_of
 
-_Probability = Annotated[float, Field(ge=0, le=1)] | None
+_HEAD: Final = {
+    "format_version": int,
+    "id": str | int | None,
+    "language": str | None,
+    "text": Required[str],
+}
+_Entries = dict[Layer[Any], list[Any]]
 
 
-class _Span(TypedDict):
-    begin: int
-    end: int
-
-
-class _Tags(TypedDict, total=False):
-    lemma: str
-    upos: str
-    xpos: str
-    feats: str
-
-
-class _Word(_Tags):
-    form: str
-
-
-class _Token(_Span, _Tags, total=False):
-    head: int | None
-    deprel: str
-    words: list[_Word]
-
-
-class _Constituent(_Span, total=False):
-    label: Required[str]
-    parent: int | None
-    function: str
-
-
-class _Edu(_Span, total=False):
-    confidence: _Probability
-    label: str
-
-
-class _Part(TypedDict):
-    spans: list[CharacterSpan]
-
-
-class _Relation(TypedDict, total=False):
-    type: Required[str]
-    senses: list[str]
-    connective: _Part | None
-    arg1: _Part | None
-    arg2: _Part | None
-    implicit_connective: str
-    confidence: _Probability
-    detection_confidence: _Probability
-    argument_confidence: _Probability
-    sense_confidence: _Probability
-
-
-class _Document(TypedDict, total=False):
-    format_version: int
-    id: str | int | None
-    language: str | None
-    text: Required[str]
-    metadata: Any
-    sentences: list[_Span]
-    tokens: list[_Token]
-    constituents: list[_Constituent]
-    edus: list[_Edu]
-    relations: list[_Relation]
+def _entries_of(layer: Layer[Any]) -> Any:
+    return cast(Any, list)[layer.entry_type()]
 
 
 @cache
-def _schema() -> TypeAdapter[_Document]:
-    return TypeAdapter(_Document)
+def _schema() -> TypeAdapter[Json]:
+    """The fields that mean the same in every file. The others come through unchecked."""
+    layers = {layer.key: _entries_of(layer) for layer in BUILT_IN if layer.in_json == "always"}
+    fields = cast(Any, TypedDict)("Document", _HEAD | layers, total=False)
+    fields.__pydantic_config__ = ConfigDict(extra="allow")
+    return TypeAdapter(fields)
 
 
 def _id_of(text: str, fallback: str) -> str:
@@ -114,129 +65,69 @@ def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
 
 def read_json(source: Source, options: ReadOptions) -> Document:
     fields = validated(_schema(), text_of(source, options.encoding), source)
+    return document_of(fields, source, options)
+
+
+def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
     document = Document(fields["text"], source.id, fields.get("language") or options.language)
-    if isinstance(metadata := fields.get("metadata"), dict):
-        document.metadata = {k: v for k, v in metadata.items() if isinstance(v, str | int | float)}
-    if not options.gold:
-        fields["edus"], fields["relations"] = [], []
     try:
         if (version := fields.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise ValueError(
                 f"format_version is {version}, and this release of discas reads {FORMAT_VERSION}."
             )
-        _add_layers(document, fields)
+        # A plug-in's layers pass through a run, as they do in a CAS.
+        hidden = () if options.gold else DISCOURSE_LAYERS
+        entries = _take_layers(fields).items()
+        _add_layers(document, {layer: own for layer, own in entries if layer.names[0] not in hidden})
+        if "format_version" in fields or _names_layers(fields.get("annotated")):
+            marked = validated_field(list[str], fields.pop("annotated", []), "annotated")
+            document.mark_annotated(*(name for name in marked if name not in hidden))
     except ValueError as error:
         line = None if source.content is None else source.line
         raise InputError(str(error), source.path, line) from None
+    others = {name: value for name, value in fields.items() if name not in _HEAD}
+    if isinstance(own := others.get("metadata"), dict):
+        others |= own
+    document.metadata = {name: value for name, value in others.items() if is_plain(value)}
     return document
 
 
-def _tokens(text: str, entries: list[_Token]) -> list[Token]:
-    tokens, position = [], 0
-    for index, entry in enumerate(entries):
-        begin, end, head = entry["begin"], entry["end"], entry.get("head")
-        if not position <= begin < end <= len(text):
-            raise ValueError(
-                f"tokens[{index}] is {begin}..{end}. Tokens must come in order, without overlap, "
-                f"within the text's {len(text):,} characters, and none may be empty."
-            )
-        if head is not None and not ROOT <= head < len(entries):
-            raise ValueError(f"tokens[{index}].head is {head}. It must be a token's index, or -1.")
-        position = end
-        tokens.append(
-            Token(
-                begin,
-                end,
-                text[begin:end],
-                entry.get("lemma", ""),
-                entry.get("upos", ""),
-                entry.get("xpos", ""),
-                entry.get("feats", ""),
-                head,
-                entry.get("deprel", ""),
-                tuple(Word(**word) for word in entry.get("words", ())),
-            )
-        )
-    if (looping := first_in_cycle([token.head for token in tokens])) is not None:
-        raise ValueError(f"the heads of tokens[{looping}] go round in a circle.")
-    return tokens
+def _names_layers(value: object) -> bool:
+    return isinstance(value, list) and all(name in LAYERS or "." in str(name) for name in value)
 
 
-def _parts(entry: _Relation) -> list[list[CharacterSpan]]:
-    parts = (entry.get("connective"), entry.get("arg1"), entry.get("arg2"))
-    return [part["spans"] if part else [] for part in parts]
+def _looks_like(layer: Layer[Any], value: object) -> bool:
+    """Other people's JSON Lines have `links` or `layers` too, and no `format_version`."""
+    keys = getattr(layer.entry_type(), "__required_keys__", {"begin", "end"})
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and not keys.isdisjoint(first)
 
 
-def _add_layers(document: Document, fields: _Document) -> None:
-    sentences, nodes = fields.get("sentences", []), fields.get("constituents", [])
-    edus, relations = fields.get("edus", []), fields.get("relations", [])
-    document.tokens = _tokens(document.text, fields.get("tokens", []))
-    if any(token.form != token.form.strip() for token in document.tokens):
-        document.notices.append(
-            "some tokens begin or end with a space. Offsets must count the code points of the "
-            "text as it is now."
-        )
-    if document.tokens or not (sentences or nodes or edus or relations):
-        finder = TokenFinder(document.tokens)
-    else:
-        hulls = [(entry["begin"], entry["end"]) for entry in (*sentences, *nodes, *edus)]
-        parts = [span for entry in relations for part in _parts(entry) for span in part]
-        finder = add_tokens(document, hulls + parts)
+def _take_layers(fields: Json) -> _Entries:
+    """Each layer's checked entries, which are taken out of `fields`."""
+    is_ours = "format_version" in fields
+    entries: _Entries = {}
+    for layer in BUILT_IN:
+        if layer.in_json == "always":
+            entries[layer] = fields.pop(layer.key, [])
+        elif layer.in_json != "never" and (is_ours or _looks_like(layer, fields.get(layer.key))):
+            own = fields.pop(layer.key, None) or []
+            entries[layer] = validated_field(_entries_of(layer), own, layer.key)
+    if is_ours or isinstance(fields.get("layers"), dict):
+        further = validated_field(dict[str, Any], fields.pop("layers", {}), "layers")
+        for name, own in further.items():
+            if is_ours or ("." in name and _looks_like(stored_layer(name), own)):
+                layer = stored_layer(name)
+                entries[layer] = validated_field(_entries_of(layer), own, f"layers.{name[:80]}")
+    return entries
 
-    def span(begin: int, end: int, layer: str, index: int) -> Span:
-        found = finder.span(begin, end)
-        if not found or not 0 <= begin < end <= len(document.text):
-            raise ValueError(
-                f"{layer}[{index}] has the span {begin}..{end}, which holds no token or lies "
-                f"outside the text's {len(document.text):,} characters."
-            )
-        return Span(found.start, found.stop)
 
-    document.sentences = [
-        span(entry["begin"], entry["end"], "sentences", i) for i, entry in enumerate(sentences)
-    ]
-    for index in range(1, len(sentences)):
-        if document.sentences[index].start < document.sentences[index - 1].stop:
-            raise ValueError(f"sentences[{index}] begins before the one before it ends.")
-    constituents = []
-    for index, node in enumerate(nodes):
-        parent = node.get("parent")
-        if parent is not None and not 0 <= parent < index:
-            raise ValueError(f"constituents[{index}].parent must be an earlier index, or null.")
-        start, stop = span(node["begin"], node["end"], "constituents", index)
-        parent = ROOT if parent is None else parent
-        constituents.append(
-            Constituent(start, stop, node["label"], parent, node.get("function", ""))
-        )
-    document.constituents = constituents
-    document.edus = [
-        Edu(*span(edu["begin"], edu["end"], "edus", i), edu.get("confidence"), edu.get("label", ""))
-        for i, edu in enumerate(edus)
-    ]
+def _add_layers(document: Document, entries: _Entries) -> None:
+    document.tokens = TOKENS.from_json(entries.pop(TOKENS), document)
+    if not document.tokens and any(entries.values()):
+        spans = [span for layer, own in entries.items() for span in layer.character_spans(own)]
+        add_tokens(document, spans)
+    for layer, own in entries.items():
+        if own:
+            document.set(layer, layer.from_json(own, document))
     report_crossing(document)
-    for index, entry in enumerate(relations):
-        for part in _parts(entry):
-            for begin, end in part:
-                span(begin, end, "relations", index)
-    document.relations = [_relation(entry, finder) for entry in relations]
-
-
-def _relation(entry: _Relation, finder: TokenFinder) -> Relation:
-    kind = TYPES_BY_LOWER_CASE.get(entry["type"].lower())
-    if kind is None:
-        raise ValueError(unknown_name("relation type", entry["type"][:40], RELATION_TYPES))
-    connective, arg1, arg2 = map(finder.indices, _parts(entry))
-    relation = Relation(
-        kind,
-        connective,
-        arg1,
-        arg2,
-        tuple(map(canonical, entry.get("senses", ()))),
-        entry.get("implicit_connective", ""),
-        entry.get("detection_confidence"),
-        entry.get("argument_confidence"),
-        entry.get("sense_confidence"),
-    )
-    if relation.confidence is None:
-        return relation._replace(detection_confidence=entry.get("confidence"))
-    return relation

@@ -11,7 +11,7 @@ from typing import NotRequired
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from discas.algorithms.cycles import first_in_cycle
+from discas.core.cycles import first_in_cycle
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
 from discas.core.io import ReadOptions, Source

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from discas.algorithms.cycles import first_in_cycle
+from discas.core.cycles import first_in_cycle
 from discas.core.errors import InputError
 from discas.core.io import Source
 from discas.formats.sources import lines_of

@@ -141,6 +141,8 @@ def add_trees(document: Document, trees: Iterable[Tree], path: Path) -> None:
                 _place(tree, token_of, tokens, constituents)
                 break
         else:
+            # The user hears why a tree is missing, so a stage that needs trees does without.
+            document.mark_annotated("Constituent")
             # With fewer trees than sentences, this tree may be the next sentence's.
             if surplus < 0:
                 document.notices.append(f"{path}: sentence {number} has no tree.")

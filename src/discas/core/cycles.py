@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from discas.core.layers import ROOT
+from discas.core.values import ROOT
 
 
 def first_in_cycle(heads: Sequence[int | None]) -> int | None:
