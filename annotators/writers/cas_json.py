@@ -2,12 +2,14 @@
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.formats.uima import cas_output
 from discas.formats.uima.cas_json import to_cas_json
 
 
 class CasJsonWriter(Writer[Parameters]):
+    holds = frozenset({EVERY_LAYER, OTHER_TYPES})
+
     def render(self, document: Document) -> Rendered:
         cas = document.cas
         text = cas_output.importable_text(cas, cas.sofa_string)

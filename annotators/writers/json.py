@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.io import EVERY_LAYER, Rendered, Writer
 from discas.formats.native.json_output import json_line, to_json
 
 
 class JsonWriter(Writer[Parameters]):
+    holds = frozenset({EVERY_LAYER})
+
     def render(self, document: Document) -> Rendered:
         return Rendered({"{name}.json": json_line(to_json(document))})
 
 
 class JsonLinesWriter(Writer[Parameters]):
+    holds = frozenset({EVERY_LAYER})
+
     def render(self, document: Document) -> Rendered:
         return Rendered(part=json_line(to_json(document)))
 

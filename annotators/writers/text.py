@@ -2,11 +2,14 @@
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.views.text import render_text
 
 
 class TextWriter(Writer[Parameters]):
+    # A view is not meant to be read back, so it loses nothing.
+    holds = frozenset({EVERY_LAYER, OTHER_TYPES})
+
     """Nested EDUs in brackets, then each relation."""
 
     def render(self, document: Document) -> Rendered:

@@ -8,7 +8,7 @@ from discas.core import type_system, uima
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Rendered, Writer
+from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.core.type_system import Declarations
 from discas.formats.uima import cas_output
 from discas.formats.uima.xmi_input import read_types
@@ -24,6 +24,8 @@ def _packed(types: Declarations) -> bytes:
 
 
 class XmiWriter(Writer[Parameters]):
+    holds = frozenset({EVERY_LAYER, OTHER_TYPES})
+
     def render(self, document: Document) -> Rendered:
         cas = document.cas
         text = cas_output.importable_text(cas, xml_safe(document.text))

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     )
     from discas.core.document import Document
     from discas.core.errors import ConfigurationError, DiscasError, InputError
+    from discas.core.io import Reader, ReadOptions, Rendered, Source, Writer
+    from discas.core.layer import Layer
     from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
+    from discas.core.moves import Move
     from discas.engine.batches.summary import Summary
     from discas.evaluation.run import evaluate
     from discas.parser import Parser, load
@@ -34,17 +37,24 @@ __all__ = [
     "Document",
     "Edu",
     "InputError",
+    "Layer",
     "ModelParameters",
+    "Move",
     "Parameters",
     "Parser",
+    "ReadOptions",
+    "Reader",
     "Relation",
+    "Rendered",
     "Resource",
+    "Source",
     "Span",
     "Summary",
     "Token",
     "Trainable",
     "Training",
     "Word",
+    "Writer",
     "convert",
     "evaluate",
     "load",
@@ -59,6 +69,9 @@ _HOMES = {
     "core.annotator": "Annotator ModelParameters Parameters Resource Trainable Training",
     "core.document": "Document",
     "core.errors": "ConfigurationError DiscasError InputError",
+    "core.io": "Reader ReadOptions Rendered Source Writer",
+    "core.layer": "Layer",
+    "core.moves": "Move",
     "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
     "engine.batches.summary": "Summary",
     "evaluation.run": "evaluate",

@@ -1,21 +1,26 @@
 """The gold side of an evaluation: each document's genre and conventions, and its scoring."""
 
+import logging
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Final, NamedTuple
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.evaluation.alignment import align
-from discas.evaluation.metrics import METRICS, Convention, score
-from discas.evaluation.relation_metrics import calibrate, sense_confusion
+from discas.evaluation.metrics import METRICS, Convention, score, scored_layers
+from discas.evaluation.relation_metrics import SENSE_PREFIX, calibrate, sense_confusion
 from discas.evaluation.results import DocumentScores
 from discas.evaluation.systems import System
 from discas.formats.pdtb.conll_input import parses_file
 from discas.training.corpus import Entry, layers_of
 
 _GENRE_IN_ID: Final = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(news|geop|ling)_|(wik)\d_")
-_SCORED: Final = frozenset().union(*METRICS.values())
+Metrics = Mapping[str, tuple[str, ...]]
+"""Each metric with the layers that it scores."""
+
+log = logging.getLogger("discas")
 
 
 class Reference(NamedTuple):
@@ -24,17 +29,26 @@ class Reference(NamedTuple):
     convention: Convention = "pdtb"
     sense_level: int = 2
 
-    def scores(self, predicted: Document, metrics: Set[str]) -> DocumentScores:
-        gold = self.document
-        if not gold.edus:
-            # Every text has EDUs, so this one is yet to be annotated for them.
-            metrics = {m for m in metrics if {"EDU", "Boundary"}.isdisjoint(METRICS[m])}
+    def annotated(self, metrics: Metrics) -> Metrics:
+        """Those of the metrics whose layers this document is annotated for."""
+        return {
+            metric: layers
+            for metric, layers in metrics.items()
+            if all(self.document.is_annotated("EDU" if n == "Boundary" else n) for n in layers)
+        }
+
+    def scores(self, predicted: Document, metrics: Metrics) -> DocumentScores:
+        gold, metrics = self.document, self.annotated(metrics)
         rules = self.convention, self.sense_level
         counts, aligned = score(gold, predicted, *rules), align(gold, predicted)
         return DocumentScores(
             gold.id,
             self.genre,
-            {m: counts[m] for m in counts if (m if m in METRICS else "parser") in metrics},
+            {
+                m: counts[m]
+                for m in counts
+                if ("parser" if m.startswith(SENSE_PREFIX) else m) in metrics
+            },
             sense_confusion(gold, aligned, *rules) if "parser" in metrics else {},
             calibrate(gold, aligned, *rules) if "parser" in metrics else {},
         )
@@ -77,26 +91,38 @@ def is_standoff(corpus: Sequence[Reference]) -> bool:
     return all(reference.convention == "pipe" for reference in corpus)
 
 
-def shared_metrics(system: System, corpus: Sequence[Reference]) -> frozenset[str]:
+def shared_metrics(system: System, corpus: Sequence[Reference]) -> Metrics:
     """The metrics that the gold has the layers for, and that score the system's own work."""
-    gold = layers_of(reference.document for reference in corpus)
+    documents = [reference.document for reference in corpus]
+    for document, layer in product(documents, system.own_layers):
+        document.declare(layer)
+    known = {**METRICS} | {
+        m: (each.name,) for each in scored_layers(documents) for m in each.metrics
+    }
+    gold = layers_of(documents)
     if "EDU" in gold:
         gold.add("Boundary")
     if is_standoff(corpus):
         gold.discard("Token")
     shared = gold & (system.layers | system.given)
-    metrics = frozenset(
-        metric
-        for metric, layers in METRICS.items()
+    metrics = {
+        metric: layers
+        for metric, layers in known.items()
         if shared.issuperset(layers) and not system.layers.isdisjoint(layers)
-    )
+    }
     if not metrics:
         ours, theirs = (
-            ", ".join(sorted(_SCORED & side - {"Boundary"})) or "nothing"
+            ", ".join(sorted(side - {"Boundary"} & set().union(*known.values()))) or "nothing"
             for side in (system.layers, gold)
         )
         raise InputError(
             f"there is nothing to score: {system.name} adds {ours}, and the corpus has {theirs}. "
             "Give a corpus that is annotated for the same layers."
+        )
+    if partial := sum(len(reference.annotated(metrics)) < len(metrics) for reference in corpus):
+        log.warning(
+            "%d document(s) are not annotated for every layer, and count only for those that they "
+            "have.",
+            partial,
         )
     return metrics

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from discas.evaluation.bootstrap import Difference, difference
 from discas.evaluation.calibration import Calibration
 from discas.evaluation.counts import Counts, total
-from discas.evaluation.metrics import METRICS
+from discas.evaluation.metrics import in_order
 from discas.evaluation.relation_metrics import SENSE_PREFIX
 
 
@@ -123,7 +123,7 @@ class Evaluation:
 
 
 def _in_order(totals: Mapping[str, Counts]) -> dict[str, Counts]:
-    return {metric: totals[metric] for metric in METRICS if metric in totals}
+    return {metric: totals[metric] for metric in in_order(totals)}
 
 
 def _plain(scores: Mapping[str, Counts]) -> dict[str, dict[str, float]]:

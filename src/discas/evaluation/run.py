@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, InputError
 from discas.engine.failures import explain
 from discas.engine.loading.descriptors import load_pipeline
+from discas.evaluation.metrics import METRICS
 from discas.evaluation.pages import Pages
 from discas.evaluation.reference import Reference, is_standoff, references, shared_metrics
 from discas.evaluation.results import DocumentScores, Evaluation, Result
@@ -91,6 +92,10 @@ def score_systems(
 ) -> Evaluation:
     """Only the documents that every system has done count, so that the scores are comparable."""
     failures = list(failures)
+    # A saved set is scored as a pipeline beside it declares, whichever is named first.
+    for system, reference in product(systems, corpus):
+        for layer in system.own_layers:
+            reference.document.declare(layer)
     metrics = [shared_metrics(system, corpus) for system in systems]
     columns: list[dict[int, DocumentScores]] = [{} for _ in systems]
     for number, system in enumerate(systems):
@@ -106,7 +111,8 @@ def score_systems(
                     failures.append(str(error))
                     continue
                 if pages:
-                    pages[number].add(reference, predicted, metrics[number])
+                    shown = reference.annotated(metrics[number]).keys() & METRICS.keys()
+                    pages[number].add(reference, predicted, shown)
         if pages:
             pages[number].finish()
     done = [index for index in range(len(corpus)) if all(index in column for column in columns)]

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import product
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import DISCOURSE_LAYERS
+from discas.core.layer import Layer
+from discas.core.layers import BASIC, DISCOURSE_LAYERS, LAYERS, RELATIONS
 from discas.engine import keeping
 from discas.engine.loading import registry
 from discas.engine.loading.descriptors import load_pipeline
@@ -28,6 +29,7 @@ class System(Protocol):
     """The layers that are its own work."""
     given: frozenset[str]
     """The gold layers that it builds on."""
+    own_layers: tuple[Layer[Any], ...]
 
     def predictions(self, golds: Iterable[Document]) -> Iterator[Document | Exception | None]:
         """Its version of each document, the reason why it failed, or None if it has none."""
@@ -45,9 +47,9 @@ class Predictor:
         gold: Collection[str] = (),
     ) -> None:
         self.name, self._spec, self._raw, self._gold = name, spec, raw, gold
-        self._given = set() if raw else corpus_layers - set(DISCOURSE_LAYERS)
+        self._given = set() if raw else corpus_layers & (set(LAYERS) - set(DISCOURSE_LAYERS))
         pipeline = self._pipeline()
-        self._kept = pipeline.kept
+        self._kept, self.own_layers = pipeline.kept, pipeline.own_layers
         if raw and gold:
             raise ConfigurationError("--gold needs the gold tokens, so it cannot go with --raw.")
         for layer in gold:
@@ -68,7 +70,7 @@ class Predictor:
         # Decisions about other tokens than the gold ones cannot be scored.
         given = set() if raw else self._kept & (corpus_layers | {"Boundary"})
         made -= {"Boundary"} if raw else given
-        if gold and made.isdisjoint(DISCOURSE_LAYERS):
+        if gold and not keeping.needs_gold(made):
             raise ConfigurationError("--gold leaves the pipeline nothing to predict.", spec.name)
         self.layers, self.given = frozenset(made), frozenset(given)
 
@@ -97,7 +99,11 @@ class Predictor:
         if "EDU" in self._kept:
             document.edus = [edu._replace(label="") for edu in gold.edus]
         document.relations = [r._replace(implicit_connective="") for r in gold.relations]
-        keeping.clear(document, keeping.RELATION_LAYERS - self._kept)
+        keeping.clear(document, {*RELATIONS.names} - self._kept)
+        for layer in gold.layers[len(BASIC) :]:
+            if layer.name in self._kept:
+                document.set(layer, gold.get(layer))
+        document.mark_annotated(*self._kept.intersection(gold.marked_layers))
         return document
 
 
@@ -121,6 +127,7 @@ class AnnotatedSet:
         if all(gold.sentences == twin.sentences for gold, twin in self._twins.items()):
             layers.discard("Sentence")
         self.layers, self.given = frozenset(layers), frozenset[str]()
+        self.own_layers: tuple[Layer[Any], ...] = ()
 
     def predictions(self, golds: Iterable[Document]) -> Iterator[Document | Exception | None]:
         return map(self._twins.get, golds)

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from discas.evaluation.counts import Counts
 from discas.evaluation.edu_metrics import BEFORE_REPAIR
-from discas.evaluation.metrics import METRICS
+from discas.evaluation.metrics import in_order
 from discas.evaluation.results import Evaluation, Result
 
 HEADLINE: Final = ("segment", "nested_edu", "connective", "explicit", "parser")
@@ -42,7 +42,7 @@ class Table(NamedTuple):
 def metric_name(metric: str) -> str:
     if metric.endswith(BEFORE_REPAIR):
         return metric_name(metric.removesuffix(BEFORE_REPAIR)) + " before repair"
-    return _NAMES.get(metric, metric.capitalize())
+    return _NAMES.get(metric, metric if "." in metric else metric.capitalize())
 
 
 def f1_cell(counts: Counts | None) -> str:
@@ -71,7 +71,7 @@ def _in_full(title: str, heading: str, scores: Mapping[str, Counts]) -> Table:
 def side_by_side(results: Sequence[Result]) -> Table:
     """Each system's F1, and after the first its difference from the first."""
     scores = [result.metrics for result in results]
-    metrics = [metric for metric in METRICS if any(metric in each for each in scores)]
+    metrics = in_order(metric for each in scores for metric in each)
     header, rows = ["Metric"], [[metric_name(metric)] for metric in metrics]
     for number, (result, own) in enumerate(zip(results, scores, strict=True), 1):
         header += [f"({number})", f"({number}) - (1)"] if number > 1 else ["(1)"]
@@ -135,7 +135,7 @@ def sense_tables(result: Result) -> Iterator[Table]:
 def curve_metrics(evaluation: Evaluation) -> list[str]:
     shown = {*HEADLINE, "left", "right", "arg1", "arg2"}
     had = {metric for result in evaluation.results for metric in result.metrics}
-    return [metric for metric in METRICS if metric in (had & shown or had)]
+    return in_order(had & shown or had)
 
 
 def curve_tables(curve: Mapping[int, Evaluation]) -> Iterator[Table]:

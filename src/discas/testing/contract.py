@@ -82,7 +82,7 @@ def _declarations(trial: Trial) -> Iterator[str]:
             and layer not in own
             and not types.contains_type(layer, True)
         ):
-            yield f"neither its `own_layers` nor its `typesystem` declares {layer}"
+            yield f"its `typesystem` does not declare {layer}, nor do its `own_layers`"
     if not trial.provides:
         yield "it provides nothing"
     if missing := set(trial.pattern.needs) - trial.pattern.resources.keys():

@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
+from discas.core.corpus_record import infer_annotated
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
 from discas.core.io import ReadOptions
-from discas.core.layers import LAYERS
 from discas.engine.batches.inputs import Finder, read_document
 from discas.engine.failures import explain
 from discas.engine.loading.specs import PipelineSpec
@@ -81,6 +81,7 @@ def read_corpus(
         log.info("%s has no splits, so all of it is read.", path)
     if failures is not None:
         failures += faults
+    infer_annotated([entry.document for entry in entries])
     return entries
 
 
@@ -96,8 +97,9 @@ def _split_folder(path: Path, split: str | None) -> tuple[Path, str | None]:
 
 
 def layers_of(documents: Iterable[Document]) -> set[str]:
-    """The layers that any of the documents has."""
+    """The layers that any of the documents is annotated for."""
     found: set[str] = set()
     for document in documents:
-        found.update([layer for layer in LAYERS if layer not in found and document.has(layer)])
+        names = {*document.marked_layers}.union(*(layer.names for layer in document.layers))
+        found.update(filter(document.is_annotated, names - found))
     return found

@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from discas import __version__
 from discas.core.document import Document
+from discas.core.layers import BASIC
 from discas.core.models import read_manifest
 from discas.engine.loading.specs import ComponentSpec, portable
 
@@ -30,21 +31,29 @@ def _name_and_content(path: Path) -> dict[str, str]:
 
 def data(documents: Sequence[Document]) -> dict[str, Any]:
     """The size of the training data, and a fingerprint of its text and annotation."""
-    digest = hashlib.sha256()
-    for d in documents:
-        layers = d.tokens, d.sentences, d.constituents, d.edus, d.relations
-        digest.update(json.dumps([d.id, d.language, d.text, *layers]).encode())
     return {
         "documents": len(documents),
         "tokens": sum(len(document.tokens) for document in documents),
-        "sha256": digest.hexdigest(),
+        "sha256": _digest(documents),
     }
+
+
+def _digest(documents: Sequence[Document], basic_only: bool = False) -> str:
+    digest = hashlib.sha256()
+    for d in documents:
+        basic = (d.get(layer) for layer in BASIC if layer.in_json != "never")
+        further = () if basic_only else d.layers[len(BASIC) :]
+        entries = (layer.to_json(values, d) for layer in further if (values := d.get(layer)))
+        digest.update(json.dumps([d.id, d.language, d.text, *basic, *entries]).encode())
+    return digest.hexdigest()
 
 
 def was_trained_on(model: Path, documents: Sequence[Document]) -> bool:
     recorded = read_manifest(model).get("provenance", {}).get("data", {})
     same_size = recorded.get("tokens") == sum(len(document.tokens) for document in documents)
-    return bool(same_size and recorded.get("sha256") == data(documents)["sha256"])
+    # A model may be older than some of the layers that its corpus is now read with.
+    digests = (_digest(documents, basic_only) for basic_only in (False, True))
+    return bool(same_size and recorded.get("sha256") in digests)
 
 
 def versions(neural: bool) -> dict[str, str]:

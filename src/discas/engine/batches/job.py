@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from discas import __version__
@@ -16,6 +16,7 @@ from discas.engine.failures import explain
 from discas.engine.keeping import kept_layers
 from discas.engine.loading.specs import PipelineSpec
 from discas.engine.pipeline import Pipeline
+from discas.formats.losses import unheld_layers
 
 
 @dataclass(frozen=True)
@@ -115,4 +116,6 @@ class Worker:
         outcome.words = len(document.tokens) or len(document.text.split())
         for name, writer in self.writers.items():
             with outcome.timing(f"writer {name}"):
-                outcome.rendered[name] = writer.render(document)
+                rendered = writer.render(document)
+                losses = (*rendered.losses, *unheld_layers(document, writer.holds))
+                outcome.rendered[name] = replace(rendered, losses=losses)

@@ -78,7 +78,9 @@ def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
         # A plug-in's layers pass through a run, as they do in a CAS.
         hidden = () if options.gold else DISCOURSE_LAYERS
         entries = _take_layers(fields).items()
-        _add_layers(document, {layer: own for layer, own in entries if layer.names[0] not in hidden})
+        _add_layers(
+            document, {layer: own for layer, own in entries if layer.names[0] not in hidden}
+        )
         if "format_version" in fields or _names_layers(fields.get("annotated")):
             marked = validated_field(list[str], fields.pop("annotated", []), "annotated")
             document.mark_annotated(*(name for name in marked if name not in hidden))
