@@ -19,6 +19,10 @@ class InputError(DiscasError):
     """A document or corpus cannot be read or processed (exit status 1)."""
 
 
+class NotDocumentsError(InputError):
+    """A file of a known format holds no texts, as a table of grades. A folder may have such."""
+
+
 class ConfigurationError(DiscasError):
     """A call, descriptor, model or installation is wrong (exit status 2)."""
 

@@ -4,18 +4,20 @@ import logging
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Final
+from unicodedata import normalize
 
 from discas.core import limits
 from discas.core.document import Document
-from discas.core.errors import ConfigurationError, InputError
+from discas.core.errors import ConfigurationError, InputError, NotDocumentsError
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import DISCOURSE_LAYERS
 from discas.engine import keeping
+from discas.engine.batches.bystanders import is_by_product, is_paperwork, is_scaffolding
 from discas.engine.batches.copies import (
     NO_ROOM,
     STANDARD_INPUT,
@@ -32,9 +34,12 @@ from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.formats.gold import report_unknown_senses
 from discas.formats.markup import recognise
 from discas.formats.sources import head_of, whole
+from discas.formats.tables.metadata import MetadataTable
+from discas.formats.tables.values import Value
 
 REPORT: Final = "discas-failures.log"
 _NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT)
+_STORED: Final = ("json", "jsonl", "xmi", "cas-json")
 
 log = logging.getLogger("discas")
 
@@ -51,6 +56,10 @@ class Found:
     error: str | None = None
     original: Path | None = None
     """What the user gave, if the source is a plain copy of it."""
+    place: dict[str, Value] = field(default_factory=dict)
+    """Its `path` and `folder`, which count unless the document has a path of its own."""
+    joined: dict[str, Value] = field(default_factory=dict)
+    """Its row in the table of metadata."""
 
     def locate(self, message: str) -> str:
         """The message, after its file as the user would write it, and with the document's id."""
@@ -70,11 +79,18 @@ class Finder:
     """Walks the inputs lazily and in a stable order.
 
     Streams, .gz files and ZIPs are copied into `spool`. The folder `skip` is not entered.
+    Each document is given its row of `table`.
     """
 
     def __init__(
-        self, spec: PipelineSpec, options: ReadOptions, spool: Path, skip: Path | None = None
+        self,
+        spec: PipelineSpec,
+        options: ReadOptions,
+        spool: Path,
+        skip: Path | None = None,
+        table: MetadataTable | None = None,
     ) -> None:
+        self.table = table
         self.spec, self.options, self.spool = spec, options, spool
         self.skip = skip and skip.resolve()
         self._unknown = PassedOver(
@@ -82,6 +98,10 @@ class Finder:
             "--from names a format."
         )
         self._empty = PassedOver("Found no document in {count} file(s), such as {names}.")
+        self._paperwork = PassedOver(
+            "Passed over {count} file(s) about the texts, such as {names}. "
+            "Name such a file as an input to have it read."
+        )
         self._zip: Path | None = None
         """The ZIP that is being walked."""
 
@@ -100,6 +120,17 @@ class Finder:
         return next(filter(claims, self._others), None)
 
     def find(self, paths: Iterable[Path]) -> Iterator[Found]:
+        for found in self._walk(paths):
+            if self.table and found.reader:
+                row = self.table.values_for(found.source.id, str(found.place.get("path", "")))
+                found = replace(found, joined=row)
+            yield found
+        for passed_over in (self._unknown, self._paperwork, self._empty):
+            passed_over.report()
+        for warning in self.table.warnings() if self.table else ():
+            log.warning("%s", warning)
+
+    def _walk(self, paths: Iterable[Path]) -> Iterator[Found]:
         paths = list(dict.fromkeys(paths))
         check_exist(paths)
         companions: set[Path] = set()
@@ -111,15 +142,13 @@ class Finder:
                 copy = copy_stream(given, suffixes[0], self.spool)
                 original = Path("stdin") if given == STANDARD_INPUT else given
                 for found in self._scan(copy, PurePosixPath(), reader, set()):
-                    yield replace(found, original=original)
+                    yield replace(found, original=original, place={})
             elif path.is_dir():
                 yield from self._folder(path, PurePosixPath(), (path.resolve(),))
             elif self._is_zipped_folder(path):
                 yield from self._scan(path, PurePosixPath(), None, companions)
             elif plain_name(path) not in companions:
                 yield from self._scan(path, PurePosixPath(), self._claimant(path), companions)
-        self._unknown.report()
-        self._empty.report()
 
     def _is_zipped_folder(self, path: Path) -> bool:
         if self._zip or path.suffix.lower() != ".zip" or self._claimant(path):
@@ -180,6 +209,10 @@ class Finder:
             child = path / name
             if name.startswith(".") or name in _NEVER_DOCUMENTS or plain_name(child) in companions:
                 continue
+            if is_scaffolding(child) or (
+                self.table and child.resolve() == self.table.path.resolve()
+            ):
+                continue
             if child.is_dir():
                 if (real := child.resolve()) not in trail and real != self.skip:
                     yield from self._folder(child, below / name, (*trail, real))
@@ -189,7 +222,10 @@ class Finder:
                 yield from self._scan(child, below / child.stem, None, companions)
             elif reader := self._claimant(child):
                 claimed_any = True
-                yield from self._scan(child, below, reader, companions)
+                if is_paperwork(child):
+                    self._paperwork.add(below / name)
+                elif not is_by_product(child):
+                    yield from self._scan(child, below, reader, companions, named=False)
             else:
                 unclaimed.append(name)
         for name in unclaimed:
@@ -200,7 +236,12 @@ class Finder:
                 self._unknown.add(f"{self._zip.name}!{below / name}" if self._zip else below / name)
 
     def _scan(
-        self, path: Path, below: PurePosixPath, reader: ComponentSpec | None, companions: set[Path]
+        self,
+        path: Path,
+        below: PurePosixPath,
+        reader: ComponentSpec | None,
+        companions: set[Path],
+        named: bool = True,
     ) -> Iterator[Found]:
         plain, original = path, None
         try:
@@ -218,7 +259,8 @@ class Finder:
                 )
                 copy_is_needed |= source.content is None or bool(source.companions)
                 is_empty = False
-                yield Found(source, below, reader, original=original)
+                place = _place(source.path, plain, below, reader)
+                yield Found(source, below, reader, original=original, place=place)
             if is_empty:
                 self._empty.add(below / path.name)
             if original and not copy_is_needed:
@@ -228,7 +270,24 @@ class Finder:
             if disk_is_full or isinstance(error, ConfigurationError):
                 raise
             source = Source(plain_name(path).stem, plain)
-            yield Found(source, below, None, explain(error), original)
+            found = Found(source, below, None, explain(error), original)
+            if named or not isinstance(error, NotDocumentsError):
+                yield found
+            else:
+                log.warning("Passed over %s", found.locate(explain(error)))
+
+
+def _place(
+    file: Path, scanned: Path, below: PurePosixPath, reader: ComponentSpec
+) -> dict[str, Value]:
+    """Where a file lies below the input, and nothing of where the input lies."""
+    path = below / (file.relative_to(scanned).as_posix() if scanned in file.parents else file.name)
+    # A name that is not UTF-8 could not be written out.
+    path = PurePosixPath(normalize("NFC", str(path)).encode(errors="replace").decode())
+    if path.parent.name:
+        return {"path": str(path), "folder": str(path.parent)}
+    # Converting a stored analysis gives back what was stored.
+    return {} if reader.use in _STORED else {"path": str(path)}
 
 
 def check_exist(paths: Iterable[Path]) -> None:
@@ -259,6 +318,8 @@ def read_document(found: Found, options: ReadOptions, kept: Set[str] | None = No
         keeping.clear(document, set(DISCOURSE_LAYERS) - kept - reader.provides)
     report_unknown_senses(document)
     document.language = document.language or options.language
+    place = {} if "path" in document.metadata else found.place
+    document.metadata = place | document.metadata | found.joined
     return document
 
 

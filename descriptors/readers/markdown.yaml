@@ -1,0 +1,2 @@
+description: Markdown (.md), with its front matter as metadata.
+use: discas.annotators.readers.documents:MarkdownReader

@@ -1,0 +1,2 @@
+description: An OpenDocument text (.odt).
+use: discas.annotators.readers.documents:OdtReader
