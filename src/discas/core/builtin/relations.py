@@ -155,8 +155,8 @@ class _Relations(Layer[Relation]):
         for index, entry in enumerate(entries):
             parts = []
             for name in _PARTS:
-                spans = (self.span_at(document, index, *span) for span in _spans(entry, name))
-                parts.append(tuple(sorted({token for span in spans for token in range(*span)})))
+                own = [range(*self.span_at(document, index, *s)) for s in _spans(entry, name)]
+                parts.append(tuple(own[0] if len(own) == 1 else sorted(set().union(*own))))
             yield _relation(entry, parts)
 
 

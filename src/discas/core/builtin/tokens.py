@@ -146,6 +146,9 @@ def _tokens(text: str, entries: Sequence[Any]) -> list[Token]:
         if head is not None and not ROOT <= head < len(entries):
             raise ValueError(f"tokens[{index}].head is {head}. It must be a token's index, or -1.")
         position = end
+        if len(entry) == 2:
+            tokens.append(Token(begin, end, text[begin:end]))
+            continue
         words = entry.get("words")
         tokens.append(
             Token(

@@ -12,7 +12,7 @@ from typing import Final, Literal
 JOURNAL: Final = ".discas-journal"
 TRAINED_HEADER: Final = b"# Written by `discas train`.\n"
 
-Command = Literal["run", "train", "evaluate", "inception-layers", "plot"]
+Command = Literal["run", "train", "evaluate", "inception-layers", "plot", "findings"]
 
 # A plain copy of a folder dates its files a moment apart, in any order.
 _COPYING_SECONDS: Final = 2

@@ -21,8 +21,8 @@ from discas.formats.uima.cas_json import read_cas_json
 from discas.formats.uima.xmi_input import read_types, read_xmi
 from discas.formats.zips import Archive, opened
 
-_CURATOR: Final = "CURATION_USER"
-_NO_ANNOTATORS: Final = (_CURATOR, "INITIAL_CAS")
+CURATOR: Final = "CURATION_USER"
+_NO_ANNOTATORS: Final = (CURATOR, "INITIAL_CAS")
 _SETTINGS: Final = re.compile(r"(?:[^/]+/)?exportedproject[^/]*\.json")
 _WORK: Final = re.compile(r"(?:[^/]+/)??(annotation|curation)(_ser)?/(.+)/([^/]+)")
 # Older versions give a user's ZIP a random name, and name the user in the XMI file inside it.
@@ -122,7 +122,7 @@ def _unfinished(archive: Archive, settings: str | None, path: Path) -> set[tuple
             project["source_documents"] or (),
         )
         return {(d["user"], d["name"]) for d in annotated if d["state"] != "FINISHED"} | {
-            (_CURATOR, d["name"]) for d in sources if d["state"] != "CURATION_FINISHED"
+            (CURATOR, d["name"]) for d in sources if d["state"] != "CURATION_FINISHED"
         }
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("these are not a project's settings.", f"{path}!{settings}") from None
@@ -134,8 +134,8 @@ def _chosen_user(users: Sequence[str], annotator: str | None, path: Path) -> str
         if annotator not in users:
             raise InputError(unknown_name("annotator", annotator, annotators), path)
         return annotator
-    if _CURATOR in users:
-        return _CURATOR
+    if CURATOR in users:
+        return CURATOR
     if not annotators:
         raise InputError("no document has been annotated or curated.", path)
     if len(annotators) > 1:
@@ -147,6 +147,29 @@ def _chosen_user(users: Sequence[str], annotator: str | None, path: Path) -> str
     return annotators[0]
 
 
+def _by_user(
+    archive: Archive, works: Sequence[re.Match[str]], path: Path
+) -> dict[str, dict[str, str]]:
+    """For each user and document, the member that holds their work."""
+    by_user: dict[str, dict[str, str]] = defaultdict(dict)
+    for match in works:
+        name, (folder, serialised, document, _) = match[0], match.groups()
+        if not serialised and _with_suffix([name], ".zip", ".xmi", ".json"):
+            by_user[CURATOR if folder == "curation" else _user(archive, name, path)][document] = (
+                name
+            )
+    if works and not by_user:
+        raise InputError(f"it holds its annotations in no UIMA format. {_EXPORT_FIX}", path)
+    return by_user
+
+
+def users_of(path: Path) -> list[str]:
+    """A project's annotators, and CURATOR if it is curated. Other exports have none."""
+    with opened(path, path) as archive:
+        users = _by_user(archive, _project_files(archive)[1], path)
+    return sorted(user for user in users if user == CURATOR or user not in _NO_ANNOTATORS)
+
+
 def _scan_project(
     archive: Archive,
     works: Sequence[re.Match[str]],
@@ -154,19 +177,11 @@ def _scan_project(
     path: Path,
     annotator: str | None,
 ) -> Iterator[Member]:
-    by_user: dict[str, dict[str, str]] = defaultdict(dict)
-    for match in works:
-        name, (folder, serialised, document, _) = match[0], match.groups()
-        if not serialised and _with_suffix([name], ".zip", ".xmi", ".json"):
-            by_user[_CURATOR if folder == "curation" else _user(archive, name, path)][document] = (
-                name
-            )
-    if works and not by_user:
-        raise InputError(f"it holds its annotations in no UIMA format. {_EXPORT_FIX}", path)
+    by_user = _by_user(archive, works, path)
     user = _chosen_user(list(by_user), annotator, path)
     unfinished, typesystems = _unfinished(archive, settings, path), _typesystems(archive)
     left_out = sorted({match[3] for match in works} - by_user[user].keys())
-    whose = "curated version" if user == _CURATOR else f"annotations by {user}"
+    whose = "curated version" if user == CURATOR else f"annotations by {user}"
     notices = [
         f"{len(left_out)} other document(s) of the project have no {whose} and are left out, "
         f"such as {left_out[0]!r}."

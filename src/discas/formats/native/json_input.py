@@ -1,6 +1,7 @@
 """Reading discas's own JSON. Only `text` is required, so plain JSON Lines are a case of it."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -28,6 +29,8 @@ _HEAD: Final = {
     "language": str | None,
     "text": Required[str],
 }
+# It spares the files that discas wrote from being parsed twice.
+_OUR_OPENING: Final = re.compile(r'\{"format_version": ?1, ?"id": ?"([^"\\]+)", ?"language"')
 _Entries = dict[Layer[Any], list[Any]]
 
 
@@ -45,6 +48,8 @@ def _schema() -> TypeAdapter[Json]:
 
 
 def _id_of(text: str, fallback: str) -> str:
+    if opening := _OUR_OPENING.match(text):
+        return opening[1]
     try:
         id = json.loads(text).get("id")
     except (ValueError, AttributeError, RecursionError):
@@ -64,8 +69,11 @@ def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
 
 
 def read_json(source: Source, options: ReadOptions) -> Document:
-    fields = validated(_schema(), text_of(source, options.encoding), source)
-    return document_of(fields, source, options)
+    return document_of(fields_of(text_of(source, options.encoding), source), source, options)
+
+
+def fields_of(text: str, source: Source) -> Json:
+    return validated(_schema(), text, source)
 
 
 def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
