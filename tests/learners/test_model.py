@@ -18,6 +18,8 @@ PLAIN = [
     {"use": "LogisticRegression"},
     {"use": "sklearn.svm.LinearSVC"},
     {"use": "RidgeClassifier"},
+    {"use": "RidgeClassifierCV"},
+    {"use": "Perceptron"},
     {"use": "SGDClassifier", "loss": "log_loss", "alpha": 0.01},
     {"use": "SGDClassifier", "loss": "modified_huber", "alpha": 0.01},
     {"use": "LinearDiscriminantAnalysis"},
@@ -25,10 +27,10 @@ PLAIN = [
     {"use": "RandomForestClassifier", "n_estimators": 5},
     {"use": "ExtraTreesClassifier", "n_estimators": 5},
     {"use": "GradientBoostingClassifier", "n_estimators": 5},
-    {"use": "HistGradientBoostingClassifier", "max_iter": 5, "min_samples_leaf": 3},
     {"use": "MLPClassifier", "hidden_layer_sizes": [6, 4], "max_iter": 20},
 ]
 OTHERS = [
+    {"use": "HistGradientBoostingClassifier", "max_iter": 5, "min_samples_leaf": 3},
     {"use": "BernoulliNB"},
     {"use": "KNeighborsClassifier"},
     {"use": "SVC"},

@@ -6,11 +6,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
-from sklearn import ensemble, linear_model, neural_network, tree
-from sklearn.linear_model._base import LinearClassifierMixin
+from sklearn import discriminant_analysis, ensemble, linear_model, neural_network, svm, tree
 
 from discas.learners.predictors import LEAF, Exported, tree_scorer
 
+_LINEAR = (
+    discriminant_analysis.LinearDiscriminantAnalysis,
+    linear_model.LogisticRegression,
+    linear_model.Perceptron,
+    linear_model.RidgeClassifier,
+    linear_model.RidgeClassifierCV,
+    linear_model.SGDClassifier,
+    svm.LinearSVC,
+    # scikit-learn is phasing it out.
+    getattr(linear_model, "PassiveAggressiveClassifier", linear_model.SGDClassifier),
+)
 _FORESTS = (ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier)
 
 
@@ -26,9 +36,7 @@ def has_plain_form(estimator: Any) -> bool:
     """Whether `export` can store an estimator. Known before it is fitted."""
     if isinstance(estimator, ensemble.GradientBoostingClassifier):
         return estimator.init in (None, "zero")
-    if isinstance(estimator, ensemble.HistGradientBoostingClassifier):
-        return estimator.categorical_features in (None, "from_dtype")
-    layered = (LinearClassifierMixin, neural_network.MLPClassifier)
+    layered = (*_LINEAR, neural_network.MLPClassifier)
     return isinstance(estimator, (*layered, tree.DecisionTreeClassifier, *_FORESTS))
 
 
@@ -36,7 +44,7 @@ def export(estimator: Any, half_precision: bool = False) -> Exported:
     if isinstance(estimator, neural_network.MLPClassifier):
         layers = list(zip(estimator.coefs_, estimator.intercepts_, strict=True))
         return _layers(layers, estimator.activation, "softmax", half_precision)
-    if isinstance(estimator, LinearClassifierMixin):
+    if isinstance(estimator, _LINEAR):
         weights = estimator.coef_.toarray() if issparse(estimator.coef_) else estimator.coef_
         layers = [(np.atleast_2d(weights).T, estimator.intercept_)]
         return _layers(layers, "identity", _linear_link(estimator), half_precision)
@@ -71,20 +79,10 @@ def _grown(grown: Any, scale: float) -> _Tree:
     return _Tree(*branches, grown.value[:, 0] * scale)
 
 
-def _binned(nodes: NDArray[Any]) -> _Tree:
-    left, right = (
-        np.where(nodes["is_leaf"], LEAF, nodes[side].astype(np.int64)) for side in ("left", "right")
-    )
-    return _Tree(nodes["feature_idx"], nodes["num_threshold"], left, right, nodes["value"][:, None])
-
-
 def _boosted(estimator: Any) -> Exported:
     scale = 2 if estimator.loss == "exponential" else 1
-    if isinstance(estimator, ensemble.GradientBoostingClassifier):
-        rate = scale * estimator.learning_rate
-        trees = [_grown(member.tree_, rate) for member in estimator.estimators_.ravel()]
-    else:
-        trees = [_binned(member.nodes) for members in estimator._predictors for member in members]
+    rate = scale * estimator.learning_rate
+    trees = [_grown(member.tree_, rate) for member in estimator.estimators_.ravel()]
     exported = _trees(trees, "softmax", estimator.n_trees_per_iteration_)
     # The starting score is what remains of any example's score once the trees are taken out.
     blank = np.zeros((1, estimator.n_features_in_), np.float32)

@@ -12,12 +12,20 @@ from scipy.sparse import csr_array, vstack
 from discas.core.errors import ConfigurationError
 from discas.core.models import StoredModel, load_model, save_model
 from discas.learners.parameters import Classifier
-from discas.learners.predictors import Exported, Scores, predictor
+from discas.learners.predictors import Exported, Predictor, Scores, predictor
 from discas.learners.rows import Rows, Vocabulary
 
 DENSE_FEATURES: Final = 1000
 """How many of the commonest features a classifier gets if it takes no sparse matrix."""
 _ROWS_AT_ONCE: Final = 2048
+
+
+def _predictor(exported: Exported) -> Predictor:
+    if exported.settings["form"] != "skops":
+        return predictor(exported)
+    from discas.learners.skops_store import skops_predictor
+
+    return skops_predictor(exported)
 
 
 class Model:
@@ -28,7 +36,7 @@ class Model:
     ) -> None:
         self.name, self.classes = name, tuple(classes)
         self.vocabulary, self.exported = vocabulary, exported
-        self._predict = predictor(exported)
+        self._predict = _predictor(exported)
 
     @classmethod
     def fit(

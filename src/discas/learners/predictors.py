@@ -60,10 +60,6 @@ def predictor(exported: Exported) -> Predictor:
     settings, arrays = exported.settings, exported.arrays
     if settings["form"] == "constant":
         return lambda matrix: np.tile(arrays["shares"], (matrix.shape[0], 1))
-    if settings["form"] == "skops":
-        from discas.learners.skops_store import skops_predictor
-
-        return skops_predictor(exported)
     link = _LINKS[settings["link"]]
     score = {"layers": _layer_scorer, "trees": tree_scorer}[settings["form"]](settings, arrays)
     return lambda matrix: link(score(matrix).astype(np.float64))
