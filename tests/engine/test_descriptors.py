@@ -2,12 +2,13 @@ import pickle
 from pathlib import Path
 
 import pytest
+from support import tokenised
 
-from discas import ConfigurationError
+from discas import Annotator, ConfigurationError, Edu, Parameters
 from discas.core import limits
 from discas.engine.loading import registry
 from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import write_pipeline
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec, write_pipeline
 from discas.engine.pipeline import Pipeline
 
 SEGMENTS = "stages:\n  - id: edus\n    use: toy_stages:Segments\n"
@@ -186,3 +187,63 @@ def test_a_written_pipeline_can_be_moved_and_needs_no_descriptor(write, tmp_path
     wanted = spec.with_parameters("edus", model=tmp_path / "moved/edus")
     assert moved.language == "no"
     assert moved.stages[0].parameters == wanted.stages[0].parameters
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [
+        (["repair.use=none"], "chunks boundary"),
+        (["repair.use=None", "repair.threshold=0.4"], "chunks boundary"),
+        (["words.use=toy_stages:Words"], "words chunks boundary repair"),
+        (["cues.use=toy_stages:Connectives"], "chunks boundary repair cues"),
+        (["cues.before=repair", "cues.use=toy_stages:Connectives"], "chunks boundary cues repair"),
+        (["chunks.use=none", "groups.use=chunker"], "groups boundary repair"),
+        (["repairs.use=repair", "repairs.after=boundary"], "chunks boundary repairs repair"),
+        (
+            ["senses.use=toy_stages:Senses", "cues.use=toy_stages:Connectives"],
+            "chunks boundary repair cues senses",
+        ),
+    ],
+)
+def test_set_adds_and_removes_stages(overrides, expected, tmp_path):
+    spec = load_pipeline("paper-edu-en", overrides)
+    assert [stage.id for stage in Pipeline(spec).stages] == expected.split()
+    write_pipeline(spec, tmp_path / "saved.yaml")
+    assert [stage.id for stage in load_pipeline(tmp_path / "saved.yaml").stages] == expected.split()
+
+
+def test_an_added_stage_takes_parameters():
+    spec = load_pipeline("paper-edu-en", ["best.use=repair-best", "best.threshold=0.25"])
+    assert (spec.stages[-1].id, spec.stages[-1].parameters.threshold) == ("best", 0.25)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["repiar.use=repair"], "Did you mean 'repair'?"),
+        (["tre.use=none"], "unknown stage 'tre'"),
+        (["best.use=repair-best", "best.after=bondary"], "Did you mean 'boundary'?"),
+        (["best.use=repair-bets"], "unknown annotator 'repair-bets'"),
+        (["boundary.use=none"], "stage 'repair' requires Boundary"),
+    ],
+)
+def test_a_wrong_change_of_stages_names_its_cause(overrides, message):
+    assert message in fault("paper-edu-en", *overrides)
+
+
+def test_requires_and_provides_may_be_any_collection():
+    class Listed(Annotator):
+        requires = ["Token", "Sentence"]  # noqa: RUF012
+
+        def __init__(self, parameters):
+            super().__init__(parameters)
+            self.provides = ("EDU",)
+
+        def process(self, document):
+            document.edus = [Edu(*sentence) for sentence in document.sentences]
+
+    document = tokenised("It rains. We stay.")
+    Pipeline(PipelineSpec("", stages=(ComponentSpec("s", "", Listed, Parameters()),))).process(
+        document
+    )
+    assert document.edus == (Edu(0, 3), Edu(3, 6))

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.engine.loading import registry
 from discas.engine.loading.components import Recipe, recipe_for
+from discas.engine.loading.placing import PLACES, position_for
 from discas.engine.loading.registry import Kind
 from discas.engine.loading.settings import Setting, parse_override, settings_of
 from discas.engine.loading.specs import ComponentSpec, PipelineSpec
@@ -32,6 +34,13 @@ class _Overrides:
     def parameters(self, target: str) -> list[Setting]:
         return [setting for setting in self.of(target) if setting.keys != ("use",)]
 
+    def removes(self, target: str) -> bool:
+        swap = self.use(target)
+        return swap is not None and (swap.typed or "").strip().lower() == "none"
+
+    def place(self, target: str) -> Setting | None:
+        return next((s for s in reversed(self.of(target)) if s.keys in PLACES), None)
+
     def check_all_used(self) -> None:
         for setting in self.settings:
             if setting.keys[0] not in self.targets:
@@ -55,11 +64,15 @@ def load_pipeline(
     entries = read_yaml(path) if path else Entries(Origin())
     entries.allow_only("description", "language", "reader", "resources", "stages", "writers")
     changes = _Overrides(overrides)
+    listed = _by_id(entries.mappings("stages"))
     stages = {
         stage_id: _recipe(entry, "annotator", stage_id, changes)
-        for stage_id, entry in _by_id(entries.mappings("stages")).items()
+        for stage_id, entry in listed.items()
+        if not changes.removes(stage_id)
     }
-    resources = _resources(entries, stages, changes)
+    writer_recipes = _writers(entries, writers, changes)
+    added = _added_stages(entries, stages, changes) if path else {}
+    resources = _resources(entries, stages | added, changes)
     first_reader, other_readers = _readers(entries, reader, changes)
     languages = [entries.text("language", ""), *(s.typed or "" for s in changes.of("language"))]
     spec = PipelineSpec(
@@ -68,23 +81,61 @@ def load_pipeline(
         language=languages[-1],
         reader=first_reader,
         resources=_configure(resources),
-        stages=_configure(stages),
-        writers=_configure(_writers(entries, writers, changes)),
+        stages=_with_added(_configure(stages), added, changes),
+        writers=_configure(writer_recipes),
         other_readers=other_readers,
     )
     changes.check_all_used()
     return spec
 
 
+def _added_stages(
+    entries: Entries, stages: dict[str, Recipe], changes: _Overrides
+) -> dict[str, Recipe]:
+    """`--set ID.use=NAME` with an id that the pipeline does not have."""
+    resources = [*entries.mappings("resources"), *(e for s in stages.values() for e in s.resources)]
+    taken = {"reader", "language", *changes.targets, *(entry.text("id") for entry in resources)}
+    added: dict[str, Recipe] = {}
+    for setting in changes.settings:
+        name, origin = setting.keys[0], setting.origin
+        if setting.keys[1:] != ("use",) or name in taken:
+            continue
+        if changes.removes(name):
+            raise origin.error(unknown_name("stage", name, stages))
+        _check_id(name, origin)
+        if (alike := get_close_matches(name, stages, 1, 0.8)) and not changes.place(name):
+            raise origin.error(
+                f"{unknown_name('stage', name, stages)} To add a stage of that name, say where: "
+                f"--set {name}.after={alike[0]}"
+            )
+        recipe = recipe_for(setting.typed or "", "annotator", origin)
+        added[name] = recipe.extended([s for s in changes.parameters(name) if s.keys not in PLACES])
+        taken.update(entry.text("id") for entry in recipe.resources)
+    return added
+
+
+def _with_added(
+    stages: Sequence[ComponentSpec], added: dict[str, Recipe], changes: _Overrides
+) -> tuple[ComponentSpec, ...]:
+    ordered = list(stages)
+    for stage in _configure(added):
+        ordered.insert(position_for(stage, ordered, changes.place(stage.id)), stage)
+    return tuple(ordered)
+
+
+def _check_id(name: str, origin: Origin) -> None:
+    if not re.fullmatch(r"[\w-]+", name) or name in ("reader", "language"):
+        raise origin.error(
+            f"'{name}' cannot be an id. Use letters, digits, - and _, "
+            "and neither 'reader' nor 'language'."
+        )
+
+
 def _by_id(listed: Sequence[Entries]) -> dict[str, Entries]:
     found: dict[str, Entries] = {}
     for entry in listed:
         name = entry.text("id")
-        if not re.fullmatch(r"[\w-]+", name) or name in ("reader", "language"):
-            raise entry.origins["id"].error(
-                f"'{name}' cannot be an id. Use letters, digits, - and _, "
-                "and neither 'reader' nor 'language'."
-            )
+        _check_id(name, entry.origins["id"])
         if name in found:
             raise entry.origins["id"].error(f"the id '{name}' is used twice. Rename one.")
         found[name] = entry
