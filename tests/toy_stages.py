@@ -159,6 +159,8 @@ class OnCue(Annotator):
             print("a stage's own output")
         if "RAISE" in document.text and not (folder / "mended").exists():
             raise KeyError("on cue")
+        if "EXIT" in document.text:
+            raise SystemExit(0)
         if "DIE" in document.text:
             os.kill(os.getpid(), signal.SIGKILL)
         if "WAIT" in document.text and not (folder / "go").exists():

@@ -34,6 +34,7 @@ def run(
     workers: int = 1,
     scheduler: str | None = None,
     resume: bool = False,
+    overwrite: bool = False,
     progress: Callable[[Summary], object] | None = None,
 ) -> Summary:
     """`discas run`. Documents that fail are logged and counted in the summary, not raised."""
@@ -44,7 +45,7 @@ def run(
         spec = replaced(spec, writers=load_pipeline(None, writers=["json"]).writers)
     keep, replace = as_names(keep), as_names(replace)
     options = ReadOptions(needs_gold(kept_layers(keep, replace)), split, encoding, spec.language)
-    how = Execution(workers, scheduler, resume, progress)
+    how = Execution(workers, scheduler, resume, progress, overwrite)
     folder = None if output is None else Path(output)
     return run_job(Job(spec, options, keep, replace), as_paths(inputs), folder, how)
 
@@ -61,10 +62,13 @@ def convert(
     workers: int = 1,
     scheduler: str | None = None,
     resume: bool = False,
+    overwrite: bool = False,
     progress: Callable[[Summary], object] | None = None,
 ) -> Summary:
     """`discas convert`: all that the inputs hold, gold marks included, in other formats."""
     spec = load_pipeline(None, as_names(overrides), reader=reader, writers=as_names(to))
     job = Job(spec, ReadOptions(True, split, encoding, spec.language), all_gold=True)
     folder = None if output is None else Path(output)
-    return run_job(job, as_paths(inputs), folder, Execution(workers, scheduler, resume, progress))
+    return run_job(
+        job, as_paths(inputs), folder, Execution(workers, scheduler, resume, progress, overwrite)
+    )

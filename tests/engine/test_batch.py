@@ -41,7 +41,11 @@ def test_folders_keep_their_structure(corpus, capsys):
         "deep/b.json": "Three.",
         "d.json": "Four.",
     }
-    assert set(contents(corpus.out)) - set(texts(corpus.out)) == {"output.jsonl", ".discas-journal"}
+    assert set(contents(corpus.out)) - set(texts(corpus.out)) == {
+        "output.jsonl",
+        ".discas-journal",
+        ".discas-files",
+    }
     assert "Passed over 1 file(s) in no known format, such as photo.png" in capsys.readouterr().err
 
 
@@ -168,7 +172,7 @@ def test_a_run_that_never_starts_costs_no_progress(corpus):
     assert corpus.redone() == []
 
 
-def test_resume_notices_that_other_inputs_took_a_name(corpus):
+def test_other_inputs_do_not_take_a_name(corpus):
     first = corpus.add("x.txt", "First.")
     assert corpus.run() == 0
     first.unlink()
@@ -176,7 +180,8 @@ def test_resume_notices_that_other_inputs_took_a_name(corpus):
     assert corpus.run() == 0
     other.unlink()
     corpus.add("x.txt", "First.")
-    assert corpus.redone() == ["x"]
+    assert corpus.redone() == []
+    assert texts(corpus.out) == {"x.json": "First.", "x-2.json": "Other."}
 
 
 def test_resume_retries_failures_and_gives_no_name_twice(corpus):

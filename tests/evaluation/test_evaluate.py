@@ -181,7 +181,7 @@ def test_html_pages_stay_in_their_folder_and_overwrite_no_other(trained, tmp_pat
         json.dumps(json.loads(file.read_text()) | {"id": "../x"})
     )
     evaluate(trained, corpus, html=tmp_path / "pages")
-    pages = {path.name: path.read_text() for path in (tmp_path / "pages").iterdir()}
+    pages = {path.name: path.read_text() for path in (tmp_path / "pages").glob("*.html")}
     assert len(pages) == 4
     assert "Missed EDUs" in pages["a.html"] and "a.html" in pages["index.html"]
 

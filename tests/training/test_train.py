@@ -45,7 +45,7 @@ def test_resources_are_fitted_first_and_nothing_is_loaded(pipeline, corpus, out)
     assert EVENTS == ["fit Vocabulary", "fit Segmenter", "fit Connectives"]
     assert words_of(out / "connective") == ["because", "since"]
     assert {path.name for path in out.iterdir()} == {
-        "pipeline.yaml", "vocabulary", "boundary", "connective"
+        "pipeline.yaml", "vocabulary", "boundary", "connective", ".discas-files"
     }  # fmt: skip
 
 
@@ -102,7 +102,7 @@ def test_training_one_stage_leaves_the_other_models(pipeline, corpus, out, tmp_p
     train(trained, other, out, stages="connective")
     assert EVENTS == ["load Vocabulary", "fit Connectives"]
     changed = [name for name, content in contents(out).items() if content != before[name]]
-    assert changed == ["connective/manifest.json"]
+    assert sorted(changed) == [".discas-files", "connective/manifest.json"]
     assert contents(out).keys() == before.keys()
 
 
@@ -198,7 +198,7 @@ def test_the_output_inside_the_corpus_is_not_read_as_documents(pipeline, corpus)
 
 def test_a_pipeline_file_of_the_users_own_is_never_overwritten(pipeline, corpus, tmp_path):
     own = pipeline.rename(tmp_path / "pipeline.yaml")
-    with pytest.raises(ConfigurationError, match="would overwrite"):
+    with pytest.raises(ConfigurationError, match=r"would replace .*pipeline.yaml.*--overwrite"):
         train(own, corpus, tmp_path)
     assert not EVENTS
 
@@ -243,3 +243,16 @@ def test_every_bundled_model_says_how_it_was_trained():
     folders = [path.parent for path in (CORPUS.parents[1] / "models").rglob("manifest.json")]
     assert folders
     assert [folder for folder in folders if "provenance" not in read_manifest(folder)] == []
+
+
+def test_a_model_that_the_user_changed_or_a_corpus_folder_needs_overwrite(pipeline, corpus, out):
+    with pytest.raises(ConfigurationError, match=r"holds a corpus.*--overwrite"):
+        train(pipeline, corpus, corpus)
+    train(pipeline, corpus, out)
+    manifest = next(out.glob("*/manifest.json"))
+    trained = manifest.read_bytes()
+    manifest.write_bytes(trained + b"\n")
+    with pytest.raises(ConfigurationError, match=r"manifest.json \(it has been edited"):
+        train(pipeline, corpus, out)
+    train(pipeline, corpus, out, overwrite=True)
+    assert manifest.read_bytes() == trained

@@ -15,6 +15,7 @@ def convert(
     workers: options.Workers = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
+    overwrite: options.Overwrite = False,
     profile: options.Profile = False,
 ) -> None:
     """Write documents and their annotations in other formats."""
@@ -32,6 +33,7 @@ def convert(
             workers=workers,
             scheduler=scheduler,
             resume=resume,
+            overwrite=overwrite,
             progress=progress,
         ),
         output,

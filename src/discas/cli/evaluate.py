@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from discas.cli.options import Encoding, FromFormat
+from discas.cli.options import Encoding, FromFormat, Overwrite
 from discas.cli.terminal import printable, progress_bar, tell
 from discas.cli.train import Seed, training_progress
 from discas.core.errors import ConfigurationError
@@ -88,6 +88,7 @@ def evaluate(
     seed: Seed = 0,
     reader: FromFormat = None,
     encoding: Encoding = "utf-8",
+    overwrite: Overwrite = False,
 ) -> None:
     """Score pipelines or annotations against a corpus.
 
@@ -106,7 +107,7 @@ def evaluate(
     if html and folds:
         raise ConfigurationError("--html cannot go with --folds. Leave one of them out.")
     if plot:
-        check_plot(plot)
+        check_plot(plot, overwrite)
     shared: dict[str, Any] = {"raw": raw, "gold": gold or (), "overrides": overrides or ()}
     shared |= {"reader": reader, "encoding": encoding} | ({"split": split} if split else {})
     shared["sense_level"] = sense_level
@@ -119,7 +120,7 @@ def evaluate(
             )
             evaluation = points[max(points)]
         else:
-            evaluation = run.evaluate(systems, corpus, html=html, **shared)
+            evaluation = run.evaluate(systems, corpus, html=html, overwrite=overwrite, **shared)
     points = points if curve else {}
     if as_json:
         figures = {"curve": [point.as_dict() for point in points.values()]} if curve else {}
@@ -127,7 +128,7 @@ def evaluate(
     else:
         print("\n\n".join(map(_layout, _tables(evaluation, by or (), points))))
     if plot:
-        plot_curve(points, plot)
+        plot_curve(points, plot, overwrite)
     for failure in evaluation.failures:
         tell(f"not scored: {failure}")
     if evaluation.failures:

@@ -37,6 +37,7 @@ def run(
     workers: options.Workers = 1,
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
+    overwrite: options.Overwrite = False,
     profile: options.Profile = False,
 ) -> None:
     """Analyse documents with a pipeline."""
@@ -60,6 +61,7 @@ def run(
             workers=workers,
             scheduler=scheduler,
             resume=resume,
+            overwrite=overwrite,
             progress=progress,
         ),
         output,

@@ -9,7 +9,14 @@ from typing import Annotated, Final
 
 import typer
 
-from discas.cli.options import Encoding, FromFormat, OutputFolder, Overrides, PipelineName
+from discas.cli.options import (
+    Encoding,
+    FromFormat,
+    OutputFolder,
+    Overrides,
+    Overwrite,
+    PipelineName,
+)
 from discas.cli.terminal import progress_bar, tell
 
 SECONDS_BETWEEN_LINES: Final = 60
@@ -66,6 +73,7 @@ def train(
     seed: Seed = 0,
     reader: FromFormat = None,
     encoding: Encoding = "utf-8",
+    overwrite: Overwrite = False,
 ) -> None:
     """Train a pipeline's stages on a corpus.
 
@@ -85,6 +93,7 @@ def train(
             seed=seed,
             reader=reader,
             encoding=encoding,
+            overwrite=overwrite,
             progress=progress,
         )
     tell(f"Trained. Use it with: discas run {path} INPUT")

@@ -1,9 +1,11 @@
 """Saying in one line what went wrong with a document."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from discas.core.errors import DiscasError
+from discas.core.errors import DiscasError, InputError
 
 
 def explain(error: Exception) -> str:
@@ -14,6 +16,18 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is not enough memory for it. Use fewer workers, or split the document."
     # Not foreseen, so the author of the code needs to know where.
+    return f"{type(error).__name__}: {error}{_place(error)}"
+
+
+def _place(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    place = f" (at {Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{place}"
+    return f" (at {Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
+
+
+@contextmanager
+def no_exit() -> Iterator[None]:
+    """Around a plug-in's code, whose `sys.exit(0)` would pass for the end of a good run."""
+    try:
+        yield
+    except SystemExit as stop:
+        raise InputError(f"the code called sys.exit({stop.code!r}){_place(stop)}.") from None

@@ -11,7 +11,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers import DISCOURSE_LAYERS, LAYERS
 from discas.engine import checks, keeping
 from discas.engine.checks import Stage
-from discas.engine.failures import explain
+from discas.engine.failures import explain, no_exit
 from discas.engine.loading.specs import PipelineSpec
 
 
@@ -56,7 +56,8 @@ class Pipeline:
         annotators = {stage.id: stage.annotator for stage in self.stages}
         for name, component in (self.resources | annotators).items():
             try:
-                component.load()
+                with no_exit():
+                    component.load()
             except ConfigurationError:
                 raise
             except Exception as error:
@@ -92,7 +93,8 @@ class Pipeline:
                 continue
             started = perf_counter()
             try:
-                _run(stage, document, given)
+                with no_exit():
+                    _run(stage, document, given)
             except Exception as error:
                 error.add_note(f"in stage '{stage.id}'")
                 raise

@@ -1,12 +1,14 @@
 """`evaluate --html`: a page of gold against predicted for each document, and an index."""
 
 import unicodedata
-from collections.abc import Set
+from collections import defaultdict, deque
+from collections.abc import Sequence, Set
+from itertools import chain
 from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.files import write_atomically
+from discas.engine.batches.ledger import Ledger
 from discas.engine.batches.names import safe_name
 from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS
@@ -18,17 +20,28 @@ from discas.views import html
 class Pages:
     """The pages of one system."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, ids: Sequence[str], overwrite: bool = False) -> None:
+        self._folder, self._ledger = folder, Ledger(folder, "evaluate", overwrite)
         self._entries: list[tuple[str, bytes]] = []
-        self._taken: set[str] = set()
+        self._names: dict[str, deque[str]] = defaultdict(deque)
+        taken = {"index"}
+        for id in ids:
+            name = safe_name(id)
+            while (folded := unicodedata.normalize("NFD", name).casefold()) in taken:
+                name += f"-{len(taken)}"
+            taken.add(folded)
+            self._names[id].append(name)
+        self._ledger.check(folder / f"{n}.html" for n in chain(["index"], *self._names.values()))
 
     @classmethod
-    def for_each(cls, folder: Path, count: int) -> list["Pages"]:
+    def for_each(
+        cls, folder: Path, count: int, ids: Sequence[str], overwrite: bool = False
+    ) -> list["Pages"]:
         """Several systems get the sub-folders 1, 2 and so on, as they are numbered in tables."""
         if folder.exists() and not folder.is_dir():
             raise ConfigurationError("this is a file, but --html needs a folder.", folder)
-        return [cls(folder / str(n) if count > 1 else folder) for n in range(1, count + 1)]
+        folders = (folder / str(n) if count > 1 else folder for n in range(1, count + 1))
+        return [cls(each, ids, overwrite) for each in folders]
 
     def add(self, reference: Reference, predicted: Document, metrics: Set[str]) -> None:
         gold, found = reference.document, align(reference.document, predicted).copy()
@@ -39,13 +52,11 @@ class Pages:
         if "parser" in metrics:
             layers |= {"Connective", "NonExplicit"}
         page = html.comparison(gold, found, layers, 3 if reference.convention == "conll" else 2)
-        name = safe_name(gold.id)
-        while (folded := unicodedata.normalize("NFD", name).casefold()) in self._taken:
-            name += f"-{len(self._taken)}"
-        self._taken.add(folded)
-        write_atomically(self._folder / f"{name}.html", page.html)
+        name = self._names[gold.id].popleft()
+        self._ledger.write(self._folder / f"{name}.html", page.html.encode())
         self._entries.append((name, page.entry))
 
     def finish(self) -> None:
         name, pieces = html.index(self._entries)
-        write_atomically(self._folder / name, b"".join(pieces))
+        self._ledger.write(self._folder / name, pieces)
+        self._ledger.save()

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from importlib.util import find_spec
+from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 from typing import Any, Final
 
 from discas.core.errors import ConfigurationError, missing_extra, unknown_name
-from discas.core.files import atomic_file
+from discas.engine.batches.ledger import check_picture, save_picture
 from discas.evaluation.results import Evaluation
 from discas.evaluation.tables import curve_metrics, metric_name
 
@@ -18,17 +19,18 @@ _WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
 }
 
 
-def check_plot(path: Path) -> None:
+def check_plot(path: Path, overwrite: bool = False) -> None:
     """Whatever would stop `plot_curve`, before the hours of training."""
     if path.suffix.lower() not in _WITHOUT_DATE:
         raise ConfigurationError(unknown_name("kind of picture", path.suffix, _WITHOUT_DATE), path)
     if find_spec("matplotlib") is None:
         raise missing_extra("Plotting", "experiments")
+    check_picture(path, overwrite)
 
 
-def plot_curve(curve: Mapping[int, Evaluation], path: Path) -> None:
+def plot_curve(curve: Mapping[int, Evaluation], path: Path, overwrite: bool = False) -> None:
     """One panel for each metric, with a line for each system."""
-    check_plot(path)
+    check_plot(path, overwrite)
     from matplotlib.figure import Figure
 
     last = curve[max(curve)]
@@ -50,5 +52,6 @@ def plot_curve(curve: Mapping[int, Evaluation], path: Path) -> None:
             [lines[result.name.replace("$", r"\$")]] = axes.plot([*f1], [*f1.values()], **style)
     figure.legend(lines.values(), lines.keys(), loc="outside lower center", frameon=False)
     suffix = path.suffix.lower()
-    with atomic_file(path) as file:
-        figure.savefig(file, format=suffix[1:], metadata=_WITHOUT_DATE[suffix])
+    picture = BytesIO()
+    figure.savefig(picture, format=suffix[1:], metadata=_WITHOUT_DATE[suffix])
+    save_picture(path, picture.getvalue(), overwrite)

@@ -44,6 +44,7 @@ def evaluate(
     reader: str | None = None,
     encoding: str = "utf-8",
     sense_level: int = 2,
+    overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> Evaluation:
     """Score pipelines, or annotated files and folders, on the same documents of a corpus.
@@ -79,7 +80,8 @@ def evaluate(
             spec = load_pipeline(None, ["reader." + s.removeprefix(SET_PREFIX) for s in settings])
             theirs = read_corpus(name, spec, split, encoding, progress, failures)
             compared.append(AnnotatedSet(label, theirs, entries))
-    pages = Pages.for_each(Path(html), len(compared)) if html else None
+    ids = [document.id for document in documents]
+    pages = Pages.for_each(Path(html), len(compared), ids, overwrite) if html else None
     return score_systems(compared, gold_side, failures, pages, progress)
 
 

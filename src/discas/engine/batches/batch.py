@@ -10,17 +10,21 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, DiscasError, InputError
-from discas.core.files import atomic_file
 from discas.core.printable import printable
 from discas.engine.batches.executors import Executor, InProcess, LocalProcesses
-from discas.engine.batches.fingerprints import components_digest, digest, source_digest
-from discas.engine.batches.inputs import REPORT, Finder, check_exist
+from discas.engine.batches.fingerprints import components_digest, digest
+from discas.engine.batches.folder import FolderOutput
+from discas.engine.batches.foresight import refuse_obstacles
+from discas.engine.batches.inputs import Finder, check_exist
 from discas.engine.batches.job import Job, Outcome
-from discas.engine.batches.journal import JOURNAL, Entry, Journal
-from discas.engine.batches.outputs import FolderOutput, Output, StreamOutput
+from discas.engine.batches.journal import Entry, Journal
+from discas.engine.batches.ledger import Ledger
+from discas.engine.batches.outputs import Output, Stamp, StreamOutput
 from discas.engine.batches.plan import Plan, Planned, scratch_database
+from discas.engine.batches.released import JOURNAL
 from discas.engine.batches.summary import Summary
 from discas.engine.batches.workspace import workspace
+from discas.engine.failures import no_exit
 
 log = logging.getLogger("discas")
 
@@ -30,7 +34,7 @@ _BATCH_BYTES: Final = 16_000
 # Outcomes are taken in input order; this many keep a worker busy behind a long document.
 _BATCHES_AHEAD: Final = 12
 
-_Batch = list[tuple[Planned, str]]
+_Batch = list[tuple[Planned, Stamp]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Execution:
     scheduler: str | None = None
     resume: bool = False
     progress: Callable[[Summary], object] | None = None
+    overwrite: bool = False
 
 
 def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Execution) -> Summary:
@@ -48,9 +53,10 @@ def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Executio
     _check_call(job, inputs, folder, how)
     summary, progress = Summary(), how.progress or (lambda summary: None)
     try:
-        with ExitStack() as stack:
+        with no_exit(), ExitStack() as stack:
             scratch = stack.enter_context(workspace(folder))
-            plan = Plan(stack.enter_context(closing(scratch_database(scratch / "plan"))))
+            database = stack.enter_context(closing(scratch_database(scratch / "plan")))
+            plan = Plan(database, folder or scratch)
             for found in Finder(job.spec, job.options, scratch, folder).find(inputs):
                 plan.add(found)
                 summary.total = plan.total
@@ -60,24 +66,28 @@ def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Executio
             given = (reader.create().provides for reader in plan.readers.values())
             job = replace(job, given=frozenset().union(*given))
             job.pipeline()
-            executor = stack.enter_context(closing(_executor(job, how, plan.total)))
+            ledger = folder and Ledger(folder, "run", how.overwrite)
             journal = Journal((folder or scratch) / JOURNAL, plan)
             stack.callback(journal.close)
             writers = {writer.id: writer.create() for writer in job.spec.writers}
             output = (
-                FolderOutput(plan, journal, writers, folder)
-                if folder
+                FolderOutput(plan, journal, writers, ledger)
+                if ledger
                 else StreamOutput(plan, journal, writers)
             )
             run = _Run(job, plan, output, summary, progress)
+            if isinstance(output, FolderOutput):
+                refuse_obstacles(output, job.options, lambda p: how.resume and run.is_done(p))
+                output.begin()
+            executor = stack.enter_context(closing(_executor(job, how, plan.total)))
             try:
                 run.drive(executor, how.resume)
                 output.finish()
             except BaseException:
                 with suppress(OSError, sqlite3.Error):
-                    run.write_report(folder)
+                    run.write_report()
                 raise
-            run.write_report(folder)
+            run.write_report()
     except (OSError, sqlite3.OperationalError) as error:
         if folder is None and isinstance(error, OSError):
             raise
@@ -132,17 +142,26 @@ class _Run:
         progress: Callable[[Summary], object],
     ) -> None:
         self.plan, self.output, self.summary, self.progress = plan, output, summary, progress
-        self.job_digest = job.fingerprint()
+        self.stages_digest = replace(job, spec=replace(job.spec, writers=())).fingerprint()
+        self.writers_digest = components_digest(job.spec.writers)
         self.reader_digests = {name: components_digest([r]) for name, r in plan.readers.items()}
         plan.database.execute("CREATE TABLE failures (line TEXT)")
+
+    def _stamp(self, planned: Planned) -> Stamp:
+        reader = planned.found.reader and self.reader_digests[planned.found.reader.id]
+        analysis = digest([self.stages_digest, reader, planned.content])
+        return Stamp(analysis, digest([analysis, self.writers_digest]))
+
+    def is_done(self, planned: Planned) -> bool:
+        return self.output.up_to_date(planned, self._stamp(planned)) is not None
 
     def drive(self, executor: Executor, resume: bool) -> None:
         waiting: deque[tuple[_Batch, Callable[[], list[Outcome]]]] = deque()
 
         def take_oldest() -> None:
             batch, outcomes = waiting.popleft()
-            for (planned, fingerprint), outcome in zip(batch, outcomes(), strict=True):
-                self._take(planned, fingerprint, outcome)
+            for (planned, stamp), outcome in zip(batch, outcomes(), strict=True):
+                self._take(planned, stamp, outcome)
 
         alone = isinstance(executor, InProcess)
         share = self.plan.total // (executor.size() * _BATCHES_AHEAD)
@@ -157,15 +176,15 @@ class _Run:
     def _batches(self, most: int, resume: bool) -> Iterator[_Batch]:
         batch: _Batch = []
         for planned in self.plan:
-            found = planned.found
-            reader = found.reader and self.reader_digests[found.reader.id]
-            fingerprint = digest([self.job_digest, reader, reader and source_digest(found.source)])
-            if resume and (entry := self.output.up_to_date(planned.key, fingerprint)):
+            stamp = self._stamp(planned)
+            if resume and (entry := self.output.up_to_date(planned, stamp)):
+                if entry.origin != planned.origin:
+                    self.output.journal.add(replace(entry, origin=planned.origin))
                 self.summary.up_to_date += 1
                 self._note_losses(entry)
                 self.progress(self.summary)
                 continue
-            batch.append((planned, fingerprint))
+            batch.append((planned, stamp))
             if len(batch) >= most or sum(each.size for each, _ in batch) >= _BATCH_BYTES:
                 yield batch
                 batch = []
@@ -176,11 +195,11 @@ class _Run:
         for writer, losses in entry.losses.items():
             self.summary.losses[writer].update(losses)
 
-    def _take(self, planned: Planned, fingerprint: str, outcome: Outcome) -> None:
+    def _take(self, planned: Planned, stamp: Stamp, outcome: Outcome) -> None:
         if outcome.error is None:
             try:
                 with outcome.timing("write"):
-                    self._note_losses(self.output.add(planned, fingerprint, outcome))
+                    self._note_losses(self.output.add(planned, stamp, outcome))
             except InputError as error:
                 outcome.error = str(error)
         for notice in outcome.notices:
@@ -198,13 +217,7 @@ class _Run:
             self.summary.seconds[step] += seconds
         self.progress(self.summary)
 
-    def write_report(self, folder: Path | None) -> None:
-        if folder is None or self.plan.is_input(folder / REPORT):
-            return
-        if self.summary.failed:
+    def write_report(self) -> None:
+        if self.summary.failed or self.summary.done == self.summary.total:
             lines = self.plan.database.execute("SELECT line FROM failures ORDER BY rowid")
-            with atomic_file(folder / REPORT) as report:
-                report.writelines(f"{line}\n".encode() for (line,) in lines)
-            self.summary.report = folder / REPORT
-        elif self.summary.done == self.summary.total:
-            (folder / REPORT).unlink(missing_ok=True)
+            self.summary.report = self.output.report(line for (line,) in lines)

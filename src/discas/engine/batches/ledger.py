@@ -1,5 +1,6 @@
 """The record of the files that discas wrote into a folder, which are all that it may replace."""
 
+import copy
 import hashlib
 import json
 import os
@@ -12,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Final
 
-from discas.core.errors import ConfigurationError
+from discas.core.errors import ConfigurationError, DiscasError
 from discas.core.files import atomic_file
 from discas.engine.batches.released import Command, checksum, released_files
 
@@ -20,6 +21,11 @@ LEDGER: Final = ".discas-files"
 
 _OF_SEVERAL_COMMANDS: Final = "TypeSystem.xml"
 _MOST_NAMED: Final = 5
+
+
+class _ClosedWhenUnused(sqlite3.Connection):
+    def __del__(self) -> None:
+        self.close()
 
 
 class Ledger:
@@ -33,15 +39,12 @@ class Ledger:
         self.folder, self.command, self.overwrite = folder, command, overwrite
         self._path = folder / LEDGER
         # Without a name, SQLite keeps on disk what outgrows its cache.
-        self._rows = sqlite3.connect("", check_same_thread=False)
+        self._rows = sqlite3.connect("", check_same_thread=False, factory=_ClosedWhenUnused)
         self._rows.execute(
             "CREATE TABLE files (name, sum, command, PRIMARY KEY (name, sum)) WITHOUT ROWID"
         )
         self._can_append = False
         self._rows.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", self._stored())
-
-    def __del__(self) -> None:
-        self._rows.close()
 
     def _stored(self) -> Iterator[tuple[bytes, str, str]]:
         if not self._path.is_file():
@@ -65,9 +68,19 @@ class Ledger:
     def lists(self, path: Path) -> bool:
         return bool(self._known(path))
 
-    def disown(self, command: Command) -> None:
-        self._rows.execute("DELETE FROM files WHERE command = ?", (command,))
-        self._can_append = False
+    def acting_as(self, command: Command) -> "Ledger":
+        """The same record, for files of another kind."""
+        other = copy.copy(self)
+        other.command = command
+        return other
+
+    def files(self) -> Iterator[Path]:
+        """All that this command wrote, be they still there or not."""
+        names = self._rows.execute("SELECT name FROM files WHERE command = ?", (self.command,))
+        return (self.folder / os.fsdecode(name) for (name,) in names)
+
+    def disown(self) -> None:
+        self._rows.execute("DELETE FROM files WHERE command = ?", (self.command,))
 
     def objection(self, path: Path) -> str | None:
         """Why what is at `path` is not this command's to replace."""
@@ -82,20 +95,17 @@ class Ledger:
         if command is None:
             return "it has been edited since discas wrote it"
         if command != self.command and path.name != _OF_SEVERAL_COMMANDS:
-            return "another command of discas wrote it"
+            return "it holds other results of discas"
         return None
 
     def check(self, paths: Iterable[Path]) -> None:
         """Raise ConfigurationError unless all of them may be written."""
-        if self.overwrite:
-            return
-        objections = (f"{path} ({why})" for path in paths if (why := self.objection(path)))
-        if named := list(islice(objections, _MOST_NAMED)):
-            rest = sum(1 for _ in objections)
-            raise ConfigurationError(
-                f"this would replace {', '.join(named)}{f' and {rest:,} more' if rest else ''}. "
-                "Write somewhere else, or add --overwrite."
-            )
+        refuse(self.obstacles(paths))
+
+    def obstacles(self, paths: Iterable[Path]) -> Iterator[str]:
+        for path in () if self.overwrite else paths:
+            if why := self.objection(path):
+                yield f"{path} ({why})"
 
     def write(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         """Write a file whole, or not at all. `check` it first."""
@@ -128,6 +138,15 @@ class Ledger:
             with atomic_file(self._path) as file:
                 file.writelines(map(_line, self._rows.execute("SELECT * FROM files ORDER BY 1, 2")))
             self._can_append = True
+
+
+def refuse(obstacles: Iterator[str], error: type[DiscasError] = ConfigurationError) -> None:
+    if named := list(islice(obstacles, _MOST_NAMED)):
+        rest = sum(1 for _ in obstacles)
+        raise error(
+            f"this would replace {', '.join(named)}{f' and {rest:,} more' if rest else ''}. "
+            "Write somewhere else, or add --overwrite."
+        )
 
 
 def _line(row: tuple[bytes, str, str]) -> bytes:

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Final
 
-from discas.engine.batches.plan import next_number
-
 _UNSAFE: Final = re.compile(r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff]|^[. ]|[. ]$')
 _WINDOWS_DEVICE: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _MAX_NAME_BYTES: Final = 200
@@ -25,6 +23,11 @@ def file_name(pattern: str, name: str) -> str:
     return pattern.replace("{name}", name)
 
 
+def own_patterns(patterns: Iterable[str]) -> list[str]:
+    """Those that give each document a file of its own."""
+    return [pattern for pattern in patterns if "{name}" in pattern]
+
+
 def _folded(name: str) -> str:
     # Some file systems ignore letter case, and how an accent is written.
     return json.dumps(unicodedata.normalize("NFD", name).casefold())
@@ -34,8 +37,16 @@ class Names:
     """Gives out names in the order of the input, so they do not depend on the workers."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
+        """It starts anew in `database`."""
         self.database = database
-        database.execute("CREATE TABLE taken (file TEXT PRIMARY KEY, owner TEXT) WITHOUT ROWID")
+        database.executescript(
+            """
+            DROP TABLE IF EXISTS taken;
+            DROP TABLE IF EXISTS counts;
+            CREATE TABLE taken (file TEXT PRIMARY KEY, owner TEXT) WITHOUT ROWID;
+            CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
+            """
+        )
 
     def reserve(self, owner: str, files: Iterable[str]) -> bool:
         """Take all of the files, or none if another owner has one."""
@@ -50,11 +61,23 @@ class Names:
     def reserve_name(self, owner: str, name: str, patterns: Iterable[str]) -> bool:
         return self.reserve(owner, [f"/{name}", *(file_name(p, name) for p in patterns)])
 
+    def hand_over(self, owner: str, heir: str) -> None:
+        self.database.execute("CREATE INDEX IF NOT EXISTS by_owner ON taken (owner)")
+        self.database.execute("UPDATE taken SET owner = ? WHERE owner = ?", (heir, owner))
+
     def choose(
         self, owner: str, folder: PurePosixPath, document_id: str, patterns: list[str]
     ) -> str:
         """The document's id below its folder, with -2, -3 and so on if that is taken."""
         name = plain = str(folder / safe_name(document_id))
         while not self.reserve_name(owner, name, patterns):
-            name = f"{plain}-{next_number(self.database, _folded(plain)) + 1}"
+            name = f"{plain}-{self._next_number(_folded(plain)) + 1}"
         return name
+
+    def _next_number(self, name: str) -> int:
+        self.database.execute(
+            "INSERT INTO counts VALUES (?, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1",
+            (name,),
+        )
+        query = "SELECT count FROM counts WHERE name = ?"
+        return int(self.database.execute(query, (name,)).fetchone()[0])

@@ -1,59 +1,81 @@
-"""Where outcomes go: into a folder or to standard output. Only the main process writes."""
+"""Where outcomes go: the part common to all, and standard output. Only the main process writes."""
 
-import errno
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
-from discas.core.errors import ConfigurationError, InputError
-from discas.core.files import atomic_file, write_atomically
+from discas.core.errors import ConfigurationError
 from discas.core.io import Writer
 from discas.core.printable import printable
+from discas.engine.batches.identity import assign_keys, new_key
 from discas.engine.batches.inputs import REPORT
 from discas.engine.batches.job import Outcome
 from discas.engine.batches.journal import Entry, Journal, Parts, pack
-from discas.engine.batches.names import Names, file_name, safe_name
+from discas.engine.batches.names import Names, file_name, own_patterns, safe_name
 from discas.engine.batches.plan import Plan, Planned
 
-# What is wrong with one file's name. Any other fault, such as a full disk, ends the run.
-_NAME_FAULTS: Final = (errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL)
+_ONE_DOCUMENT_ONLY: Final = (".xmi", ".xml", ".html", ".svg", ".rs3", ".rs4", ".zip")
+_LINE_FORMATS: Final = (".json", ".jsonl", ".rels")
+
+
+class Stamp(NamedTuple):
+    analysis: str
+    """A digest of a document's input and of the stages."""
+    fingerprint: str
+    """Of those and the writers."""
 
 
 class Output(ABC):
     """Names the documents and records them. A subclass puts the bytes somewhere."""
 
-    names_are_seen = True
+    folder: Path | None = None
 
     def __init__(self, plan: Plan, journal: Journal, writers: Mapping[str, Writer[Any]]) -> None:
         self.plan, self.journal, self.writers = plan, journal, writers
-        self.names = Names(plan.database)
         self.collection_files = [name for w in writers.values() for name, _ in w.collect(())]
+        self.start_naming()
+
+    def start_naming(self) -> None:
+        self.names = Names(self.plan.database)
         self.names.reserve("", [REPORT, *self.collection_files])
         # A document keeps the name that an earlier run gave it.
-        for entry in journal.entries():
-            self.names.reserve_name(entry.key, entry.name, _own(entry.patterns))
+        for entry in self.journal.entries():
+            self.names.reserve_name(entry.key, entry.name, own_patterns(entry.patterns))
 
-    def up_to_date(self, key: str, fingerprint: str) -> Entry | None:
+    def name(self, planned: Planned, document_id: str, patterns: list[str]) -> str:
+        key, earlier = planned.key, self.journal.get(planned.key)
+        same_id = earlier is not None and earlier.id == document_id
+        if earlier and same_id and self.names.reserve_name(key, earlier.name, patterns):
+            return earlier.name
+        return self.names.choose(key, planned.found.folder, document_id, patterns)
+
+    def up_to_date(self, planned: Planned, stamp: Stamp) -> Entry | None:
         return None
 
     @abstractmethod
-    def write_files(self, files: Mapping[str, bytes], name: str) -> None: ...
+    def put(
+        self, entry: Entry, files: Mapping[str, bytes], stamp: Stamp, notices: list[str]
+    ) -> list[str]:
+        """Write a document's files by pattern. Return the patterns that are no longer there."""
 
     @abstractmethod
     def finish(self) -> None:
         """Write the files of the whole collection."""
 
-    def withdraw(self, key: str) -> Entry | None:
-        """Record that a document's earlier outputs no longer count."""
-        earlier = self.journal.get(key)
-        if earlier and earlier.fingerprint:
-            self.journal.add(replace(earlier, fingerprint=None, losses={}, parts={}))
-        return earlier
+    def report(self, failures: Iterator[str]) -> Path | None:
+        """The file that holds these lines."""
+        return None
 
-    def add(self, planned: Planned, fingerprint: str, outcome: Outcome) -> Entry:
+    def withdraw(self, key: str) -> None:
+        """Record that a document's earlier outputs in this run's formats no longer count."""
+        earlier = self.journal.get(key)
+        if earlier and earlier != (withdrawn := earlier.withdrawn(self.writers)):
+            self.journal.add(withdrawn)
+
+    def add(self, planned: Planned, stamp: Stamp, outcome: Outcome) -> Entry:
         """Write one document, or raise InputError if that cannot be done for it alone."""
         files: dict[str, bytes] = {}
         for rendered in outcome.rendered.values():
@@ -63,113 +85,106 @@ class Output(ABC):
                         f"two of the formats both write {file_name(pattern, 'ID')}. "
                         "Write them to different folders."
                     )
-        name = self._name(planned, outcome, _own(files))
-        self.write_files(files, name)
-        entry = Entry(
-            planned.key,
-            outcome.id,
-            name,
-            list(files),
-            fingerprint,
-            {w: list(r.losses) for w, r in outcome.rendered.items() if r.losses},
-            {w: pack(r.part) for w, r in outcome.rendered.items() if r.part is not None},
-        )
+        entry = self._entry_so_far(planned, outcome, own_patterns(files))
+        gone = self.put(entry, files, stamp, outcome.notices)
+        entry = _finished(entry, planned, stamp, outcome, gone)
         self.journal.add(entry)
         return entry
 
-    def _name(self, planned: Planned, outcome: Outcome, patterns: list[str]) -> str:
-        key, folder = planned.key, planned.found.folder
-        earlier = self.withdraw(key)
-        same_id = earlier is not None and earlier.id == outcome.id
-        if earlier and same_id and self.names.reserve_name(key, earlier.name, patterns):
-            return earlier.name
-        name = self.names.choose(key, folder, outcome.id, patterns)
-        if patterns and self.names_are_seen and name != str(folder / safe_name(outcome.id)):
+    def _entry_so_far(self, planned: Planned, outcome: Outcome, patterns: list[str]) -> Entry:
+        """With its name, and what earlier runs wrote under that name."""
+        earlier = self.journal.get(planned.key)
+        if earlier and earlier.id != outcome.id:
+            # The input file now holds another document. The earlier one stays in the folder.
+            key = new_key(self.journal, earlier.key.rstrip("0123456789"))
+            self.names.hand_over(earlier.key, key)
+            self.journal.add(replace(earlier, key=key, origin=""))
+        name = self.name(planned, outcome.id, patterns)
+        if earlier and (earlier.id, earlier.name) == (outcome.id, name):
+            if earlier.fingerprint:
+                self.journal.add(replace(earlier, fingerprint=None))
+            return earlier
+        plain = str(planned.found.folder / safe_name(outcome.id))
+        if patterns and self.folder and name != plain:
             outcome.notices.append(f"the name {outcome.id} is taken, so it is written as {name}.")
-        return name
+        parts = earlier.parts if earlier and earlier.id == outcome.id else {}
+        return Entry(planned.key, outcome.id, name, [], parts=parts)
 
     def collected(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         for name, writer in self.writers.items():
-            yield from writer.collect(Parts(self.journal, name))
+            yield from writer.collect(Parts(self.journal, name, self.folder))
 
 
-def _own(patterns: Iterable[str]) -> list[str]:
-    return [pattern for pattern in patterns if "{name}" in pattern]
-
-
-class FolderOutput(Output):
-    def __init__(
-        self, plan: Plan, journal: Journal, writers: Mapping[str, Writer[Any]], folder: Path
-    ) -> None:
-        super().__init__(plan, journal, writers)
-        self.folder = folder
-        for name in self.collection_files:
-            if plan.is_input(folder / name):
-                raise ConfigurationError(_over_input(folder / name))
-
-    def up_to_date(self, key: str, fingerprint: str) -> Entry | None:
-        entry = self.journal.get(key)
-        if entry is None or entry.fingerprint != fingerprint:
-            return None
-        paths = (self.folder / file_name(pattern, entry.name) for pattern in entry.patterns)
-        return entry if all(path.is_file() for path in paths) else None
-
-    def write_files(self, files: Mapping[str, bytes], name: str) -> None:
-        contents = {self.folder / file_name(p, name): content for p, content in files.items()}
-        for path in filter(self.plan.is_input, contents):
-            raise InputError(_over_input(path))
-        for path, content in contents.items():
-            try:
-                write_atomically(path, content)
-            except OSError as error:
-                if error.errno not in _NAME_FAULTS:
-                    raise
-                raise InputError(f"cannot write {path}: {error.strerror}.") from None
-
-    def finish(self) -> None:
-        for name, pieces in self.collected():
-            if self.plan.is_input(self.folder / name):
-                raise ConfigurationError(_over_input(self.folder / name))
-            with atomic_file(self.folder / name) as file:
-                file.writelines(pieces)
-        self.journal.compact()
-
-
-def _over_input(path: Path) -> str:
-    return f"the output {path} would replace an input. Choose another folder with -o."
+def _finished(
+    entry: Entry, planned: Planned, stamp: Stamp, outcome: Outcome, gone: list[str]
+) -> Entry:
+    rendered = outcome.rendered
+    new = {pattern: stamp.analysis for each in rendered.values() for pattern in each.files}
+    written = entry.written | {writer: list(each.files) for writer, each in rendered.items()}
+    parts = {w: pack(each.part) for w, each in rendered.items() if each.part is not None}
+    return replace(
+        entry,
+        patterns=[p for p in dict.fromkeys([*entry.patterns, *new]) if p not in gone],
+        fingerprint=stamp.fingerprint,
+        losses={writer: list(each.losses) for writer, each in rendered.items() if each.losses},
+        parts=entry.withdrawn(rendered).parts | parts,
+        origin=planned.origin,
+        content=planned.content,
+        written=written,
+        analyses={p: of for p, of in (entry.analyses | new).items() if p not in gone},
+    )
 
 
 class StreamOutput(Output):
     """One format: each document's only file as it comes, or else the collection's only file."""
 
-    names_are_seen = False
-    has_own_files = False
+    def __init__(self, plan: Plan, journal: Journal, writers: Mapping[str, Writer[Any]]) -> None:
+        assign_keys(plan, journal, None)
+        super().__init__(plan, journal, writers)
+        self._last: bytes | None = None
 
     def _needs_folder(self) -> ConfigurationError:
         return ConfigurationError(
             f"this is several files in {', '.join(self.writers)}. Name a folder with -o DIR."
         )
 
-    def write_files(self, files: Mapping[str, bytes], name: str) -> None:
-        patterns = _own(files)
+    def put(
+        self, entry: Entry, files: Mapping[str, bytes], stamp: Stamp, notices: list[str]
+    ) -> list[str]:
+        patterns = own_patterns(files)
         if len(patterns) > 1 or any("/" in pattern for pattern in patterns):
             raise self._needs_folder()
         if not patterns and len(self.collection_files) > 1:
             raise self._needs_folder()
         for pattern in patterns:
-            if self.plan.total > 1 and pattern.endswith((".xmi", ".html", ".rs3", ".zip")):
+            if self.plan.total > 1 and pattern.endswith(_ONE_DOCUMENT_ONLY):
                 raise self._needs_folder()
-            self.has_own_files = True
-            _print(files[pattern])
+            print_bytes(_following(self._last, files[pattern], pattern))
+            self._last = files[pattern] or self._last or b""
+        return []
 
     def finish(self) -> None:
-        if not self.has_own_files and any(self.journal.entries()):
-            for _, pieces in self.collected():
+        if self._last is None and any(self.journal.entries()):
+            collected = list(self.collected())
+            if len(collected) > 1:
+                raise self._needs_folder()
+            for _, pieces in collected:
                 for piece in pieces:
-                    _print(piece)
+                    print_bytes(piece)
 
 
-def _print(content: bytes) -> None:
+def _following(last: bytes | None, content: bytes, pattern: str) -> bytes:
+    """A document after another: on a new line, and after a blank one where the format allows."""
+    if not last:
+        return content
+    if pattern.endswith(".rels"):
+        content = content.partition(b"\n")[2]  # One table has one header.
+    wanted = 1 if pattern.endswith(_LINE_FORMATS) else 2
+    there = len(last[-2:]) - len(last[-2:].rstrip(b"\n"))
+    return b"\n" * (wanted - there) + content
+
+
+def print_bytes(content: bytes) -> None:
     if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
         sys.stdout.write(printable(content.decode(errors="replace").replace("\r\n", "\n")))
     else:

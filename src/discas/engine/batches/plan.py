@@ -1,14 +1,17 @@
 """The list of a run's documents, kept on disk so that memory does not grow with it."""
 
 import json
+import os
 import pickle
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from discas.engine.batches.fingerprints import source_digest
 from discas.engine.batches.inputs import Found, source_size
 from discas.engine.loading.specs import ComponentSpec
 
@@ -20,57 +23,66 @@ def scratch_database(path: Path) -> sqlite3.Connection:
     return database
 
 
-def next_number(database: sqlite3.Connection, name: str) -> int:
-    """1 the first time that a name is counted, then 2, and so on."""
-    database.execute(
-        "INSERT INTO counts VALUES (?, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1",
-        (name,),
-    )
-    return int(database.execute("SELECT count FROM counts WHERE name = ?", (name,)).fetchone()[0])
-
-
 class Planned(NamedTuple):
     key: str
     """The same for this document in a later run, even if the corpus has moved or grown."""
     found: Found
     size: int
+    origin: str
+    """The way from the output folder to its input file; empty for a pipe."""
+    content: str
+    """A digest of its input."""
 
 
 class Plan:
-    """It is whole before the first output is written, so no output is taken for an input."""
+    """It is whole before the first output is written, so no output is taken for an input.
 
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self.database = database
+    Its documents have no keys until `assign_keys` has compared them with the folder's.
+    """
+
+    def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
+        self.database, self._folder = database, folder.resolve()
         database.executescript(
             """
-            CREATE TABLE plan (key TEXT UNIQUE, size INTEGER, reader TEXT, found BLOB);
+            CREATE TABLE plan (key TEXT UNIQUE, place, id, origin, content, size, reader, found);
             CREATE TABLE inputs (file TEXT PRIMARY KEY) WITHOUT ROWID;
-            CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
             """
         )
         self.readers: dict[str, ComponentSpec] = {}
         self.total = 0
+        self._origin = lru_cache(maxsize=1)(self._way_to)
+
+    def _way_to(self, path: Path) -> str:
+        if not path.is_absolute() or path.is_fifo():
+            return ""
+        try:
+            return Path(os.path.relpath(path.resolve(), self._folder)).as_posix()
+        except ValueError:  # On another drive.
+            return path.resolve().as_posix()
 
     def add(self, found: Found) -> None:
-        source = found.source
-        place = json.dumps([str(found.folder / source.path.name), source.id])
-        key = f"{place}{next_number(self.database, place)}"
+        source, given = found.source, found.original or found.source.path
         if found.reader:
             self.readers[found.reader.id] = found.reader
-        for path in (source.path, *source.companions):
+        for path in {given, source.path, *source.companions}:
             self.database.execute("INSERT OR IGNORE INTO inputs VALUES (?)", (_identity(path),))
-        packed = zlib.compress(pickle.dumps(replace(found, reader=None)), 1)
-        row = key, source_size(source), found.reader and found.reader.id, packed
-        self.database.execute("INSERT INTO plan VALUES (?, ?, ?, ?)", row)
+        row = (
+            json.dumps([str(found.folder / source.path.name), source.id]),
+            json.dumps(source.id),
+            json.dumps(self._origin(given)),
+            source_digest(source) if found.reader else "",
+            source_size(source),
+            found.reader and found.reader.id,
+            zlib.compress(pickle.dumps(replace(found, reader=None)), 1),
+        )
+        self.database.execute("INSERT INTO plan VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
         self.total += 1
 
     def __iter__(self) -> Iterator[Planned]:
-        for key, size, reader, packed in self.database.execute("SELECT * FROM plan ORDER BY rowid"):
-            found = pickle.loads(zlib.decompress(packed))
-            yield Planned(key, replace(found, reader=self.readers.get(reader)), size)
-
-    def keys(self) -> Iterator[str]:
-        return (key for (key,) in self.database.execute("SELECT key FROM plan ORDER BY rowid"))
+        rows = self.database.execute("SELECT * FROM plan ORDER BY rowid")
+        for key, _, _, origin, content, size, reader, packed in rows:
+            found = replace(pickle.loads(zlib.decompress(packed)), reader=self.readers.get(reader))
+            yield Planned(key, found, size, json.loads(origin), content)
 
     def is_input(self, path: Path) -> bool:
         """By any name: through a link, or in another letter case."""

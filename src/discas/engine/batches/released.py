@@ -12,7 +12,8 @@ from typing import Final, Literal
 JOURNAL: Final = ".discas-journal"
 TRAINED_HEADER: Final = b"# Written by `discas train`.\n"
 
-Command = Literal["run", "train", "evaluate", "inception-layers", "plot", "findings"]
+# A run's files for the whole collection are kept apart from its documents' own.
+Command = Literal["run", "collection", "train", "evaluate", "inception-layers", "plot", "findings"]
 
 # A plain copy of a folder dates its files a moment apart, in any order.
 _COPYING_SECONDS: Final = 2
@@ -65,8 +66,10 @@ def released_files(folder: Path) -> Iterator[tuple[Path, Command, bool]]:
     else:
         return
     finished = last.stat().st_mtime + _COPYING_SECONDS
+    shared = {folder / name for names in _COLLECTION_FILES.values() for name in names}
     for path in filter(Path.is_file, files):
-        yield path, command, path.stat().st_mtime <= finished
+        is_shared = command == "run" and path in shared
+        yield path, "collection" if is_shared else command, path.stat().st_mtime <= finished
 
 
 def _opening(path: Path) -> bytes:

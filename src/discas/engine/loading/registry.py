@@ -11,6 +11,7 @@ from typing import Any, Final, Literal
 from discas.core.annotator import Annotator, Component, Resource
 from discas.core.errors import unknown_name
 from discas.core.io import Reader, Writer
+from discas.engine.failures import no_exit
 from discas.engine.loading.yaml_values import Origin
 
 Kind = Literal["annotator", "resource", "reader", "writer"]
@@ -84,7 +85,8 @@ def find_component(name: str, kind: Kind, origin: Origin) -> Path | type[Compone
 
 def import_class(name: str, origin: Origin) -> type[Component[Any]]:
     try:
-        found = pkgutil.resolve_name(name)
+        with no_exit():
+            found = pkgutil.resolve_name(name)
     except ImportError as error:
         raise origin.error(
             f"cannot import {name}: {error}. Install its package, or put its folder on PYTHONPATH."
