@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -79,7 +79,7 @@ class Finder:
     """Walks the inputs lazily and in a stable order.
 
     Streams, .gz files and ZIPs are copied into `spool`. The folder `skip` is not entered.
-    Each document is given its row of `table`.
+    Each document is given its row of `table`. A file that `wants` refuses is not opened.
     """
 
     def __init__(
@@ -89,8 +89,9 @@ class Finder:
         spool: Path,
         skip: Path | None = None,
         table: MetadataTable | None = None,
+        wants: Callable[[Path, ComponentSpec], bool] = lambda path, reader: True,
     ) -> None:
-        self.table = table
+        self.table, self.wants = table, wants
         self.spec, self.options, self.spool = spec, options, spool
         self.skip = skip and skip.resolve()
         self._unknown = PassedOver(
@@ -247,6 +248,8 @@ class Finder:
         try:
             if reader is None and self._is_zipped_folder(path):
                 yield from self._zipped_folder(path, below)
+                return
+            if reader and not self.wants(path, reader):
                 return
             if path != plain_name(path) and not path.is_dir():
                 plain, original = unpack(path, self.spool), path
