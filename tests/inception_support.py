@@ -36,6 +36,8 @@ def project_types(for_prediction=False):
         system.create_feature(arc, name, "uima.tcas.Annotation")
     for layer in json.loads(layers_json()):
         kind = system.create_type(layer["name"])
+        for name in ("Governor", "Dependent") if layer["type"] == "relation" else ():
+            system.create_feature(kind, name, layer["attach_type"]["name"])
         for feature in layer["features"]:
             if feature["link_mode"] == "WITH_ROLE":
                 link = system.create_type(feature["link_type_name"], "uima.cas.TOP")

@@ -466,5 +466,69 @@
         </featureDescription>
       </features>
     </typeDescription>
+    <typeDescription>
+      <name>discas.type.TreeNode</name>
+      <description>A node of the RST tree. Its parent is the smallest node around it.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>nuclearity</name>
+          <description>root, nucleus or satellite.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>relation</name>
+          <description>To its parent. A satellite's only nucleus has span.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>confidence</name>
+          <description>Probability that the prediction is right; unset on annotation that was given.</description>
+          <rangeTypeName>uima.cas.Float</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>discas.type.Link</name>
+      <description>A discourse dependency between two EDUs. It lies on its Dependent.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>Governor</name>
+          <description>The head.</description>
+          <rangeTypeName>discas.type.EDU</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>Dependent</name>
+          <description>The EDU that depends on the head.</description>
+          <rangeTypeName>discas.type.EDU</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>relation</name>
+          <description>An RST or SDRT relation.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>confidence</name>
+          <description>Probability that the prediction is right; unset on annotation that was given.</description>
+          <rangeTypeName>uima.cas.Float</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>checksum</name>
+          <description>Of what was predicted. A confidence counts only while the annotation still matches it.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>fromTree</name>
+          <description>A checksum, on links made from the tree. While all of them match theirs, they follow the tree.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
   </types>
 </typeSystemDescription>

@@ -1,11 +1,11 @@
-"""Formats that hold a text with its EDUs. Without `gold` they give the text alone."""
+"""Formats that hold a text with its EDUs or tree. Without `gold` they give the text alone."""
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.io import Reader, ReadOptions, Source
 from discas.core.layers import Edu
 from discas.formats.plain import add_tokens
-from discas.formats.rst import rsd, segments
+from discas.formats.rst import dis, rsd, segments
 from discas.formats.rst.brackets import parse_brackets
 from discas.formats.sources import text_of
 
@@ -26,16 +26,18 @@ class BracketReader(Reader[Parameters]):
 
 
 class RstReader(Reader[Parameters]):
-    suffixes = (".rsd", ".rs3", ".rs4")
+    suffixes = (".rsd", ".rs3", ".rs4", ".dis")
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         if source.path.suffix.lower() == ".rsd":
             found = rsd.parse_rsd(source, options.encoding)
+        elif source.path.suffix.lower() == ".dis":
+            found = dis.parse_dis(source, options.encoding)
         else:
             from discas.formats.rst.rs3 import parse_rs3
 
-            found = parse_rs3(source)
+            found = parse_rs3(source, options.encoding)
         document = Document(found.text, source.id, options.language)
         if options.gold:
-            segments.add_edus(document, found, add_tokens(document, found.spans))
+            segments.add_segmentation(document, found, add_tokens(document, found.spans))
         return document

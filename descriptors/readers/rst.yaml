@@ -1,2 +1,2 @@
-description: The EDUs of an RST file (.rsd, .rs3, .rs4).
+description: The EDUs and tree of an RST file (.rs3, .rs4, .rsd, .dis).
 use: discas.annotators.readers.edus:RstReader

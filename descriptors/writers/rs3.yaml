@@ -1,2 +1,2 @@
-description: Segments to start an RST annotation from, for rstWeb or RSTTool.
+description: The RST tree, or segments to start one from, for rstWeb or RSTTool.
 use: discas.annotators.writers.edus:Rs3Writer

@@ -19,7 +19,18 @@ if TYPE_CHECKING:
     from discas.core.errors import ConfigurationError, DiscasError, InputError
     from discas.core.io import Reader, ReadOptions, Rendered, Source, Writer
     from discas.core.layer import Layer
-    from discas.core.layers import Boundary, Chunk, Constituent, Edu, Relation, Span, Token, Word
+    from discas.core.layers import (
+        Boundary,
+        Chunk,
+        Constituent,
+        Edu,
+        Link,
+        Relation,
+        Span,
+        Token,
+        TreeNode,
+        Word,
+    )
     from discas.core.moves import Move
     from discas.engine.batches.summary import Summary
     from discas.evaluation.run import evaluate
@@ -38,6 +49,7 @@ __all__ = [
     "Edu",
     "InputError",
     "Layer",
+    "Link",
     "ModelParameters",
     "Move",
     "Parameters",
@@ -53,6 +65,7 @@ __all__ = [
     "Token",
     "Trainable",
     "Training",
+    "TreeNode",
     "Word",
     "Writer",
     "convert",
@@ -72,7 +85,7 @@ _HOMES = {
     "core.io": "Reader ReadOptions Rendered Source Writer",
     "core.layer": "Layer",
     "core.moves": "Move",
-    "core.layers": "Boundary Chunk Constituent Edu Relation Span Token Word",
+    "core.layers": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
     "engine.batches.summary": "Summary",
     "evaluation.run": "evaluate",
     "parser": "Parser load",

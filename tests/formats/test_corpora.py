@@ -85,6 +85,9 @@ def test_rs4_agrees_with_rsd(dev, corpora):
         other = trees[document.id]
         assert bare_edus(other) == bare_edus(document)
         assert [edu.label for edu in other.edus] == [edu.label for edu in document.edus]
+        assert len(document.links) == len(document.edus) - 1
+        assert other.links == document.links
+        assert [node[2:] for node in other.tree] == [node[2:] for node in document.tree]
 
 
 def test_pipes_on_their_own_agree_with_the_checkout(dev, corpora):
@@ -154,6 +157,9 @@ def test_round_trip_brackets(through):
 def test_round_trip_rs3(through):
     for document, back in through("rs3"):
         segments = flat_segments(document.edus or document.sentences, len(document.tokens))
+        if document.tree:
+            assert [node[2:] for node in back.tree] == [node[2:] for node in document.tree]
+            segments = [edu[:2] for edu in document.edus]
         assert bare_edus(back) == ["".join(document.covered_text(*s).split()) for s in segments]
 
 

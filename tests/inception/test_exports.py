@@ -36,7 +36,10 @@ def test_the_layers_have_a_shape_that_inception_takes():
     for layer in json.loads(layers_json()):
         assert layer["overlap_mode"] == "ANY_OVERLAP"
         own = {feature["name"]: feature for feature in layer["features"]}
-        assert list(own) == [f.name for f in uima.typesystem().get_type(layer["name"]).features]
+        ends = ["Governor", "Dependent"] if layer["type"] == "relation" else []
+        declared = uima.typesystem().get_type(layer["name"]).features
+        assert [*ends, *own] == [feature.name for feature in declared]
+        assert layer["attach_type"] == ({"name": uima.EDU} if ends else None)
         assert not any(name in RESERVED or "__" in name for name in own)
         assert "uima.cas.String" in {feature["type"] for feature in own.values()} <= allowed
         features |= own

@@ -1,19 +1,9 @@
 """Other readings of an RST tree: binary, as dependencies, and reduced to its nuclei."""
 
-from collections.abc import Sequence
+from discas.core.layers import ROOT, Span, TreeNode
+from discas.core.trees import NUCLEUS, SATELLITE, SPAN, Tree, children_of, leaves_of, links_of
 
-from discas.core.layers import ROOT, Edu, Link, Span, TreeNode
-from discas.core.spans import edu_parts
-from discas.core.trees import (
-    NUCLEUS,
-    SATELLITE,
-    SPAN,
-    UNATTACHED,
-    Tree,
-    children_of,
-    dependencies,
-    leaves_of,
-)
+__all__ = ["binarised", "links_of", "reduced", "satellite_depths"]
 
 
 def binarised(tree: Tree) -> list[TreeNode]:
@@ -47,21 +37,6 @@ def binarised(tree: Tree) -> list[TreeNode]:
         waiting.append((right._replace(parent=len(binary) - 1), index, cut, stop))
         waiting.append((left._replace(parent=len(binary) - 1), index, first, cut))
     return binary
-
-
-def links_of(tree: Tree, edus: Sequence[Edu]) -> list[Link]:
-    """The tree as dependencies between its EDUs, in the order of the dependents.
-
-    A satellite depends on its nucleus, and each further nucleus on the first, as in GUM.
-    """
-    owner = {part.start: index for index, own in enumerate(edu_parts(edus)) for part in own}
-    links = []
-    for head_leaf, dependent_leaf, node in dependencies(tree):
-        head, dependent = owner.get(tree[head_leaf].start), owner.get(tree[dependent_leaf].start)
-        if head is None or dependent is None or head == dependent or node.relation == UNATTACHED:
-            continue
-        links.append(Link(head, dependent, node.relation, node.confidence))
-    return sorted(links, key=lambda link: link.dependent)
 
 
 def satellite_depths(tree: Tree) -> list[int]:

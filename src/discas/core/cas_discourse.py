@@ -28,6 +28,12 @@ def link_targets(relation: FeatureStructure, name: str) -> list[FeatureStructure
 
 def _claims(annotation: FeatureStructure) -> dict[str, object]:
     """Each confidence feature of an annotation, with what it is the probability of."""
+    if annotation.type.name == uima.TREE_NODE:
+        labels = annotation.nuclearity, annotation.relation or ""
+        return {"confidence": (annotation.begin, annotation.end, *labels)}
+    if annotation.type.name == uima.LINK:
+        ends = [(end.begin, end.end) for end in (annotation.Governor, annotation.Dependent)]
+        return {"confidence": (*ends, annotation.relation or "")}
     if not hasattr(annotation, "relationType"):
         return {"confidence": (annotation.begin, annotation.end)}
     connective, arg1, arg2 = (
@@ -41,29 +47,29 @@ def _claims(annotation: FeatureStructure) -> dict[str, object]:
     }
 
 
-def _checksum(claim: object) -> str:
+def checksum(claim: object) -> str:
     return f"{crc32(ascii(claim).encode()):08x}"
 
 
-def _set_confidences(annotation: FeatureStructure, *values: float | None) -> None:
+def set_confidences(annotation: FeatureStructure, *values: float | None) -> None:
     """Store confidences with checksums of what they are about, so that a later edit voids them."""
     checksums = []
     for (feature, claim), value in zip(_claims(annotation).items(), values, strict=True):
         setattr(annotation, feature, value)
-        checksums.append(_NO_CONFIDENCE if value is None else _checksum(claim))
+        checksums.append(_NO_CONFIDENCE if value is None else checksum(claim))
     annotation.checksum = None if set(checksums) == {_NO_CONFIDENCE} else " ".join(checksums)
 
 
-def _confidences(annotation: FeatureStructure) -> list[float | None]:
+def confidences(annotation: FeatureStructure) -> list[float | None]:
     checksums = iter((annotation.checksum or "").split())
     values = []
     for feature, claim in _claims(annotation).items():
-        value, checksum = getattr(annotation, feature), next(checksums, _NO_CONFIDENCE)
-        if checksum == _NO_CONFIDENCE:
+        value, stored = getattr(annotation, feature), next(checksums, _NO_CONFIDENCE)
+        if stored == _NO_CONFIDENCE:
             # Java UIMA has no unset Float: an annotation that a person made comes back with 0.0.
             values.append(value or None)
         else:
-            values.append((value or 0.0) if checksum == _checksum(claim) else None)
+            values.append((value or 0.0) if stored == checksum(claim) else None)
     return values
 
 
@@ -105,7 +111,7 @@ def well_nested(edus: Iterable[Edu]) -> list[Edu]:
 
 def read_edus(cas: Cas, tokens: TokenOffsets) -> list[Edu]:
     return well_nested(
-        Edu(span.start, span.stop, _confidences(edu)[0], edu.label or "")
+        Edu(span.start, span.stop, confidences(edu)[0], edu.label or "")
         for span, edu in located(cas, uima.EDU, tokens)
     )
 
@@ -114,7 +120,7 @@ def write_edus(cas: Cas, edus: Sequence[Edu], tokens: TokenOffsets) -> None:
     placed = uima.place(cas, uima.EDU, (tokens.offsets(edu.start, edu.stop) for edu in edus))
     for annotation, edu in zip(placed, edus, strict=True):
         annotation.label = edu.label or None
-        _set_confidences(annotation, edu.confidence)
+        set_confidences(annotation, edu.confidence)
 
 
 def annotated_relations(
@@ -144,11 +150,11 @@ def annotated_relations(
             arg2,
             tuple(sense for sense in senses if sense),
             annotation.implicitConnective or "",
-            *_confidences(annotation),
+            *confidences(annotation),
         )
         found.append((relation, annotation))
     return found + [
-        (Relation(connective=tuple(range(*span)), detection_confidence=_confidences(fs)[0]), None)
+        (Relation(connective=tuple(range(*span)), detection_confidence=confidences(fs)[0]), None)
         for span, fs in lone.items()
     ]
 
@@ -195,14 +201,14 @@ def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffset
         uima.remove(cas, cas.select(_link_type(cas, name)))
         parts = [runs(getattr(relation, name)) for relation in relations]
         # Relations share a span that they have in common, so that editors show it once.
-        confidences: dict[Span, float | None] = {}
+        confidence_of: dict[Span, float | None] = {}
         for relation, spans in zip(relations, parts, strict=True):
             for span in spans:
-                confidences.setdefault(span, getattr(relation, confidence_field))
-        targets = uima.place(cas, type_name, (tokens.offsets(*span) for span in confidences))
-        target_at = dict(zip(confidences, targets, strict=True))
+                confidence_of.setdefault(span, getattr(relation, confidence_field))
+        targets = uima.place(cas, type_name, (tokens.offsets(*span) for span in confidence_of))
+        target_at = dict(zip(confidence_of, targets, strict=True))
         for span, target in target_at.items():
-            _set_confidences(target, confidences[span])
+            set_confidences(target, confidence_of[span])
         for annotation, spans in zip(placed, parts, strict=True):
             setattr(annotation, name, new_links(cas, name, (target_at[span] for span in spans)))
     for annotation, relation in zip(placed, relations, strict=True):
@@ -215,4 +221,4 @@ def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffset
         )
         annotation.implicitConnective = relation.implicit_connective or None
         annotation.confidence = relation.confidence
-        _set_confidences(annotation, *relation[-3:])
+        set_confidences(annotation, *relation[-3:])

@@ -52,6 +52,8 @@ class Document:
     boundaries = _Attribute(built_in.BOUNDARIES)
     edus = _Attribute(built_in.EDUS)
     relations = _Attribute(built_in.RELATIONS)
+    tree = _Attribute(built_in.TREE)
+    links = _Attribute(built_in.LINKS)
 
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
         self.id = id

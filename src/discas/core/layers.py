@@ -6,6 +6,7 @@ from discas.core.builtin.edus import BOUNDARIES, EDUS
 from discas.core.builtin.relations import RELATIONS
 from discas.core.builtin.syntax import CHUNKS, CONSTITUENTS, SENTENCES
 from discas.core.builtin.tokens import TOKENS
+from discas.core.builtin.tree import LINKS, TREE
 from discas.core.layer import Layer
 from discas.core.values import *  # noqa: F403
 
@@ -20,7 +21,7 @@ BASIC: Final[tuple[Layer[Any], ...]] = (
 )
 """Those that every writer knows of, and names itself if its format cannot hold them."""
 
-BUILT_IN: Final[tuple[Layer[Any], ...]] = (*BASIC,)
+BUILT_IN: Final[tuple[Layer[Any], ...]] = (*BASIC, TREE, LINKS)
 """Each comes after those that it depends on."""
 
 LAYERS: Final = tuple(

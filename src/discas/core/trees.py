@@ -1,20 +1,24 @@
-"""The shape of an RST tree: putting loose nodes in order, and the EDUs that the tree implies.
+"""The shape of an RST tree: putting loose nodes in order, and how the tree fits the EDUs.
 
 A text's tree can be as deep as the text is long, so nothing here recurses.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from discas.core.values import ROOT, TreeNode
+from discas.core.spans import edu_parts, flat_segments
+from discas.core.values import ROOT, Edu, Link, TreeNode
+
+if TYPE_CHECKING:
+    from discas.core.document import Document
 
 NUCLEUS: Final = "nucleus"
 SATELLITE: Final = "satellite"
-NUCLEARITIES: Final = ("root", NUCLEUS, SATELLITE)
 SPAN: Final = "span"
 SAME_UNIT: Final = "same-unit"
 UNATTACHED: Final = "unattached"
 """The relation under the root between the pieces of a tree that nobody has joined."""
+LEFT_OUT: Final = "left out the tree"
 
 Tree = Sequence[TreeNode]
 
@@ -74,7 +78,8 @@ def tidied(nodes: Tree) -> list[TreeNode]:
         else node
         for node in nodes
     ]
-    loose.append(TreeNode(0, 0, ROOT, "root", ""))
+    tops = [node.confidence for node in nodes if node.parent == ROOT]
+    loose.append(TreeNode(0, 0, ROOT, "root", "", tops[0] if len(tops) == 1 else None))
     children = children_of(loose)
     order = [top]
     for index in order:
@@ -131,6 +136,10 @@ def _in_preorder(nodes: Tree, children: list[list[int]], dissolved: set[int]) ->
             placed = nodes[child]._replace(parent=len(tree) - 1)
             if nuclei == [child]:
                 placed = placed._replace(nuclearity=NUCLEUS, relation=SPAN)
+            elif is_same_unit(placed.relation):
+                placed = placed._replace(relation=SAME_UNIT)
+            elif placed.relation == SPAN:
+                placed = placed._replace(relation="")
             waiting.append((child, placed))
     return tree
 
@@ -138,3 +147,61 @@ def _in_preorder(nodes: Tree, children: list[list[int]], dissolved: set[int]) ->
 def moved(tree: Tree, place: Callable[[int], int]) -> list[TreeNode]:
     """The tree with every edge between two leaves at its new place. Leaves may vanish."""
     return tidied([node._replace(start=place(node.start), stop=place(node.stop)) for node in tree])
+
+
+def edu_owners(edus: Sequence[Edu]) -> dict[int, int]:
+    """By the first token of each flat segment, the index of the EDU that it is a part of."""
+    return {part.start: index for index, own in enumerate(edu_parts(edus)) for part in own}
+
+
+def links_of(tree: Tree, edus: Sequence[Edu]) -> list[Link]:
+    """The tree as dependencies between its EDUs, in the order of the dependents.
+
+    A satellite depends on its nucleus, and each further nucleus on the first, as in GUM.
+    """
+    owner = edu_owners(edus)
+    links = []
+    for head_leaf, dependent_leaf, node in dependencies(tree):
+        head, dependent = owner.get(tree[head_leaf].start), owner.get(tree[dependent_leaf].start)
+        if head is None or dependent is None or head == dependent or node.relation == UNATTACHED:
+            continue
+        links.append(Link(head, dependent, node.relation, node.confidence))
+    return sorted(links, key=lambda link: link.dependent)
+
+
+def disagreement(tree: Tree, edus: Sequence[Edu], size: int) -> tuple[int, str] | None:
+    """The first token at which a tree and the EDUs of `size` tokens disagree, and in what."""
+    if not tree:
+        return None
+    if not edus:
+        return 0, "there are no EDUs"
+    leaves = {tree[leaf][:2] for leaf in leaves_of(tree)}
+    if odd := leaves.symmetric_difference(flat_segments(edus, size)):
+        return min(odd)[0], "its leaves are not the segments that the EDUs cut the text into"
+    owners = edu_owners(edus)
+    joined = set()
+    for head, dependent, node in dependencies(tree):
+        if node.relation == SAME_UNIT:
+            start = tree[dependent].start
+            if start not in owners or owners[start] != owners.get(tree[head].start):
+                return start, f"{SAME_UNIT} joins segments that are not parts of one EDU"
+            joined.add(start)
+    for parts in edu_parts(edus):
+        if len(loose := [part.start for part in parts if part.start not in joined]) > 1:
+            return loose[1], f"no {SAME_UNIT} joins the parts of an interrupted EDU"
+    return None
+
+
+def left_out_notice(tree: Tree, document: "Document") -> str | None:
+    """Why a tree cannot be the document's, if it disagrees with the EDUs."""
+    size = len(document.tokens)
+    if not (found := disagreement(tree, document.edus, size)):
+        return None
+    words = " ".join(document.covered_text(found[0], min(found[0] + 5, size)).split())
+    return f"{LEFT_OUT}: at {words[:60]!r}, {found[1]}. Make the tree and the EDUs agree."
+
+
+def pieces_notice(tree: Tree) -> str | None:
+    if pieces := sum(node.relation == UNATTACHED for node in tree):
+        return f"the tree is in {pieces} pieces, which stand under its root as '{UNATTACHED}'."
+    return None

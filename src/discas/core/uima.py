@@ -36,6 +36,8 @@ CONNECTIVE: Final = "discas.type.Connective"
 ARG1: Final = "discas.type.Arg1"
 ARG2: Final = "discas.type.Arg2"
 RELATION: Final = "discas.type.Relation"
+TREE_NODE: Final = "discas.type.TreeNode"
+LINK: Final = "discas.type.Link"
 
 BOOKKEEPING: Final = (
     "uima.",

@@ -11,6 +11,7 @@ from discas.evaluation.alignment import align, letter_spans
 from discas.evaluation.counts import Counts, exact, total
 from discas.evaluation.edu_metrics import BEFORE_REPAIR, score_edus
 from discas.evaluation.relation_metrics import SENSE_PREFIX, Convention, score_relations
+from discas.evaluation.tree_metrics import LINK_METRICS, TREE_METRICS, score_trees
 
 __all__ = ["METRICS", "Convention", "Counts", "score", "summary", "total"]
 
@@ -32,6 +33,8 @@ METRICS: Final[Mapping[str, tuple[str, ...]]] = {
     "non_explicit": ("NonExplicit", "Relation:sense"),
     "parser": _PARSER,
     "parser_partial": _PARSER,
+    **dict.fromkeys(TREE_METRICS, ("Tree",)),
+    **dict.fromkeys(LINK_METRICS, ("Link",)),
     **{metric: (layer.name,) for layer in BUILT_IN for metric in layer.metrics},
 }
 """Each metric, in the order of reports, with the layers that it scores."""
@@ -55,6 +58,7 @@ def score(
         "sentence": exact(gold.sentences, aligned.sentences),
         **score_edus(gold, aligned),
         **score_relations(gold, aligned, convention, sense_level),
+        **score_trees(gold, aligned),
         **dict(_score_layers(gold, aligned)),
     }
 

@@ -9,7 +9,7 @@ from discas.evaluation.edu_metrics import BEFORE_REPAIR
 from discas.evaluation.metrics import in_order
 from discas.evaluation.results import Evaluation, Result
 
-HEADLINE: Final = ("segment", "nested_edu", "connective", "explicit", "parser")
+HEADLINE: Final = ("segment", "nested_edu", "connective", "explicit", "parser", "tree_full")
 _NAMES: Final = {
     "nested_edu": "Nested EDU",
     "embedded_edu": "Embedded EDU",
@@ -20,6 +20,12 @@ _NAMES: Final = {
     "arg2_partial": "Arg2, partial",
     "non_explicit": "Non-explicit",
     "parser_partial": "Parser, partial",
+    "tree_span": "Tree, span",
+    "tree_nuclearity": "Tree, nuclearity",
+    "tree_relation": "Tree, relation",
+    "tree_full": "Tree, full",
+    "link_attachment": "Link, attachment",
+    "link_labelled": "Link, labelled",
 }
 
 

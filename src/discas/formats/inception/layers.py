@@ -6,14 +6,26 @@ from typing import Any, Final
 
 from discas.core import uima
 from discas.core.layers import RELATION_TYPES
+from discas.core.rst_relations import GUM
 from discas.core.senses import LEVEL2_SENSES, PDTB3_SENSES, SENSELESS_TYPES
+from discas.core.trees import NUCLEUS, SATELLITE, SPAN
 from discas.core.type_system import STRING, Feature, Type
 
 FILE_NAME: Final = "inception-layers.json"
-LAYERS: Final = (uima.EDU, uima.CONNECTIVE, uima.ARG1, uima.ARG2, uima.RELATION)
+LAYERS: Final = (
+    uima.EDU,
+    uima.CONNECTIVE,
+    uima.ARG1,
+    uima.ARG2,
+    uima.RELATION,
+    uima.TREE_NODE,
+    uima.LINK,
+)
 """The types that people correct. Link targets come before the layer that links to them."""
 
-_SHOWN: Final = ("label", "relationType", "sense")
+_SHOWN: Final = ("label", "relationType", "sense", "nuclearity", "relation")
+_ENDS: Final = ("Governor", "Dependent")
+"""INCEpTION adds these features to a relation layer itself."""
 
 
 def _tag_set(name: str, description: str, tags: Sequence[str], open_ended: bool) -> dict[str, Any]:
@@ -39,12 +51,21 @@ _TAG_SETS: Final = {
     "relationType": _tag_set(
         "discas relation types", "How a relation is signalled.", RELATION_TYPES, open_ended=False
     ),
+    "nuclearity": _tag_set(
+        "discas nuclearity",
+        "What a node of the RST tree is to its parent.",
+        ("root", NUCLEUS, SATELLITE),
+        open_ended=False,
+    ),
+    "relation": _tag_set(
+        "discas RST relations", "Those of GUM.", [SPAN, *sorted(GUM.names)], open_ended=True
+    ),
 }
 
 
 def _feature(feature: Feature, rank: int, types: dict[str, Type]) -> dict[str, Any]:
     link = types.get(feature.element or "")
-    by_machine = feature.range == "uima.cas.Float" or feature.name == "checksum"
+    by_machine = feature.range == "uima.cas.Float" or feature.name in ("checksum", "fromTree")
     return {
         "name": feature.name,
         "uiName": feature.name,
@@ -68,22 +89,24 @@ def _feature(feature: Feature, rank: int, types: dict[str, Type]) -> dict[str, A
 
 
 def _layer(kind: Type, types: dict[str, Type]) -> dict[str, Any]:
+    attached_to = next((f.range for f in kind.features if f.name in _ENDS), None)
+    features = [feature for feature in kind.features if feature.name not in _ENDS]
     return {
         "name": kind.name,
         "uiName": kind.name.rpartition(".")[2],
         "description": kind.description,
-        "type": "span",
+        "type": "relation" if attached_to else "span",
         "enabled": True,
         "built_in": False,
         "readonly": False,
-        "attach_type": None,
+        "attach_type": {"name": attached_to} if attached_to else None,
         "attach_feature": None,
         "anchoring_mode": "TOKENS",
         "overlap_mode": "ANY_OVERLAP",
         "validation_mode": "ALWAYS",
         "cross_sentence": True,
         "show_hover": True,
-        "features": [_feature(feature, rank, types) for rank, feature in enumerate(kind.features)],
+        "features": [_feature(feature, rank, types) for rank, feature in enumerate(features)],
     }
 
 

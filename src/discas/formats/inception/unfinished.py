@@ -6,6 +6,7 @@ from itertools import accumulate
 from discas.core import uima
 from discas.core.cas_discourse import PARTS, annotated_relations, link_targets
 from discas.core.cas_syntax import located
+from discas.core.cas_tree import annotated_links, annotated_tree
 from discas.core.document import Document
 from discas.core.layers import RELATION_TYPES, Relation, Span
 from discas.core.spans import runs
@@ -23,6 +24,8 @@ def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
         *_outside_edus(document, tokens),
         *_unfinished_relations(cas, tokens),
         *_unlinked_arguments(cas),
+        *annotated_tree(cas, document)[1],
+        *annotated_links(cas, document)[1],
     ]
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.core.io import ReadOptions, Source
-from discas.core.layers import TreeNode
 from discas.formats.alignment import TokenFinder
 from discas.formats.gold import complete_relations, without_masked
 from discas.formats.pdtb import pipe
@@ -59,22 +58,13 @@ def read_gum_document(source: Source, options: ReadOptions) -> Document:
     if trees in source.companions:
         penn.add_trees(document, penn.parse_trees(text_of(whole(trees)), trees), trees)
     if edus in source.companions:
+        # These hold the same trees as rst/rstweb/, and are quicker to read.
         found = rsd.parse_rsd(whole(edus))
         finder = TokenFinder.in_other_spacing(document.tokens, found.text, edus)
-        segments.add_edus(document, found, finder)
+        segments.add_segmentation(document, found, finder)
     if pipes in source.companions:
         text = text_of(whole(raw))
         finder = TokenFinder.in_other_spacing(document.tokens, text, raw)
         document.relations = pipe.relations_of(pipe.parse_pipes(whole(pipes), len(text)), finder)
         complete_relations(document)
     return document
-
-
-def gold_tree(document: Document, root: Path) -> list[TreeNode]:
-    """The RST tree of a document that was read from a checkout with its EDUs."""
-    from discas.formats.rst.rs3 import parse_rs3
-
-    path = root / "rst" / "rstweb" / f"{document.id}.rs4"
-    found = parse_rs3(whole(path))
-    finder = TokenFinder.in_other_spacing(document.tokens, found.text, path)
-    return segments.tree_over_tokens(found, finder, document.edus, len(document.tokens))

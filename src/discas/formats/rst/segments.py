@@ -2,24 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from discas.core.document import Document
-from discas.core.layers import Edu, Span, TreeNode
+from discas.core.layers import ROOT, Link, Span, TreeNode
 from discas.core.spans import flat_segments
-from discas.core.trees import moved
+from discas.core.trees import (
+    LEFT_OUT,
+    NUCLEUS,
+    NotATree,
+    edu_owners,
+    is_same_unit,
+    left_out_notice,
+    links_of,
+    moved,
+    pieces_notice,
+    tidied,
+)
 from discas.formats.alignment import CharacterSpan, TokenFinder
 from discas.formats.gold import nested_edus, report_crossing
 
 
 @dataclass
 class Segmentation:
-    """Flat segments, their relation names, and the pairs of them that make one unit."""
+    """The spans of `tree` and the ends of `links` count segments."""
 
     texts: list[str]
     labels: list[str] = field(default_factory=list)
-    same_unit: list[tuple[int, int]] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
     tree: list[TreeNode] = field(default_factory=list)
-    """Its spans count segments."""
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -34,21 +45,82 @@ class Segmentation:
             begin += len(text) + 1
         return spans
 
+    @classmethod
+    def of_nodes(cls, texts: list[str], nodes: Sequence[TreeNode], lines: Sequence[int]) -> Self:
+        """From a file's nodes, which need not make a tree. Only the leaves have a span."""
+        found = cls(texts)
+        heads: dict[int, int] = {}
+        tops = []
+        for top in (index for index, node in enumerate(nodes) if node.start < node.stop):
+            heads[top] = len(tops)
+            while (node := nodes[top]).nuclearity == NUCLEUS and node.parent not in heads:
+                top = node.parent
+                heads[top] = len(tops)
+            tops.append(nodes[top])
+        for segment, node in enumerate(tops):
+            if node.parent in heads:
+                found.links.append(Link(heads[node.parent], segment, node.relation))
+        governing = {link.head for link in found.links}
+        found.labels = [
+            "ROOT" if node.parent == ROOT and segment in governing else node.relation
+            for segment, node in enumerate(tops)
+        ]
+        found.set_tree(nodes, lines)
+        return found
 
-def add_edus(document: Document, found: Segmentation, finder: TokenFinder) -> None:
+    def set_tree(self, nodes: Sequence[TreeNode], lines: Sequence[int]) -> None:
+        """`lines` has each node's line in the file. Only a relation between EDUs makes a tree."""
+        if all(is_same_unit(link.relation) for link in self.links):
+            return
+        try:
+            self.tree = tidied(nodes)
+        except NotATree as fault:
+            self.notices.append(f"{LEFT_OUT}: the unit on line {lines[fault.node]} {fault}.")
+
+    @classmethod
+    def of_document(cls, document: Document) -> Self:
+        """A document without a tree gives its flat segments, or else its sentences, unattached."""
+        segments = flat_segments(document.edus or document.sentences, len(document.tokens))
+        texts = [" ".join(document.covered_text(*segment).split()) for segment in segments]
+        numbers = {edge: number for number, edge in enumerate([0, *(s.stop for s in segments)])}
+        loose = [TreeNode(*segment, ROOT, "root", "") for segment in segments]
+        return cls(texts, tree=moved(document.tree or loose, numbers.__getitem__))
+
+
+def add_segmentation(document: Document, found: Segmentation, finder: TokenFinder) -> None:
+    """Give the document its EDUs, links and tree."""
     ranges = (finder.span(*span) for span in found.spans)
     segments = [Span(tokens.start, tokens.stop) for tokens in ranges]
-    document.edus = nested_edus(segments, found.same_unit, found.labels)
+    same_unit = [link[:2] for link in found.links if is_same_unit(link.relation)]
+    labels = ["" if is_same_unit(label) else label for label in found.labels]
+    document.edus = nested_edus(segments, same_unit, labels)
     report_crossing(document)
+    document.notices += found.notices
+    if tree := _tree_over_tokens(document, found.tree, segments):
+        document.tree, document.links = tree, links_of(tree, document.edus)
+        document.notices += filter(None, [pieces_notice(tree)])
+        return
+    owners = edu_owners(document.edus)
+    ends = ((*(owners.get(segments[end].start) for end in link[:2]), link) for link in found.links)
+    document.links = [
+        Link(head, dependent, link.relation)
+        for head, dependent, link in ends
+        if head is not None and dependent is not None and head != dependent
+    ]
 
 
-def tree_over_tokens(
-    found: Segmentation, finder: TokenFinder, edus: Sequence[Edu], size: int
+def _tree_over_tokens(
+    document: Document, tree: Sequence[TreeNode], segments: Sequence[Span]
 ) -> list[TreeNode]:
-    """The parts of one unit that nothing stands between become one leaf."""
-    edges = {segment.start for segment in flat_segments(edus, size)}
-    places = [*(finder.span(*span).start for span in found.spans), size]
-    for index in reversed(range(len(found.texts))):
+    size = len(document.tokens)
+    edges = {segment.start for segment in flat_segments(document.edus, size)}
+    places = [*(segment.start for segment in segments), size]
+    # The parts of one unit that nothing stands between become one leaf.
+    for index in reversed(range(len(segments))):
         if places[index] not in edges:
             places[index] = places[index + 1]
-    return moved(found.tree, places.__getitem__)
+    tree = moved(tree, places.__getitem__)
+    if notice := left_out_notice(tree, document):
+        document.notices.append(notice)
+        return []
+    return tree
