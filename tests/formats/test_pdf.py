@@ -30,6 +30,12 @@ def test_a_sentence_runs_past_heads_and_page_numbers(tmp_path):
     assert document.metadata == {"path": "a.pdf", "title": "The bridge", "created": "2020-03-04"}
 
 
+def test_a_head_may_touch_the_text(tmp_path):
+    pages = [[f"it shook on {day} in {month} and" for day in "ABCDEFG"] for month in ("May", "June")]
+    found = text(tmp_path, *(column("The town's news", *lines) for lines in pages))
+    assert found == " ".join(pages[0] + pages[1])
+
+
 def test_lines_that_differ_in_a_number_are_no_heads(tmp_path):
     pages = [[f"It shook on day {n}{page} because it is old." for n in range(9)] for page in "123"]
     found = text(tmp_path, *(column(*lines, y=760) for lines in pages))
@@ -65,8 +71,9 @@ def test_paragraphs_show_by_space_indent_or_marker(tmp_path):
     ]
 
 
-def test_footnotes_and_watermarks_interrupt_no_sentence(tmp_path):
-    first = column(*FIRST) + at(234, 680, "1", 6) + at(72, 103, "1", 5) + at(76, 100, "In May.", 8)
+@pytest.mark.parametrize("size", [8, 10])
+def test_footnotes_and_watermarks_interrupt_no_sentence(tmp_path, size):
+    first = column(*FIRST) + at(234, 680, "1", 6) + at(72, 103, "1", 5) + at(76, 100, "In May.", size)
     first += "BT /F 40 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET"
     assert text(tmp_path, first, column(*SECOND)) == f"{BOTH}\n\nIn May."
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from statistics import median
 from typing import Final, NamedTuple
 
@@ -27,6 +27,9 @@ class Line(NamedTuple):
     """Its height above the foot of the page."""
     size: float
     bold: bool
+
+    def is_smaller(self, size: float) -> bool:
+        return self.size < 0.95 * size
 
     def is_beside(self, other: "Line") -> bool:
         return abs(self.baseline - other.baseline) < 0.7 * max(self.size, other.size)
@@ -59,11 +62,13 @@ def body_and_notes(pages: Sequence[Page]) -> tuple[list[Line], list[Line]]:
     body, notes = [], []
     for page in pages:
         lines = [line for line in page.lines if line not in running]
-        for is_small, group in groupby(lines, lambda line: line.size < 0.95 * size):
+        lines, foot = _without_full_size_notes(lines, page, size)
+        for is_small, group in groupby(lines, lambda line: line.is_smaller(size)):
             run = list(group)
             start = _first_note(run, lines, size) if is_small else len(run)
             body += [line._replace(text=line.text.removeprefix(NOTE_MARK)) for line in run[:start]]
             notes += [line._replace(text=_as_note(line.text)) for line in run[start:]]
+        notes += foot
     return [line for line in body if line.text], notes
 
 
@@ -111,56 +116,82 @@ def _joined(pieces: Iterable[Line]) -> list[Line]:
     ]
 
 
-def _in_margins(page: Page, spacing: float) -> Iterator[tuple[Line, float]]:
+def _in_margins(page: Page, size: float, spacing: float) -> Iterator[tuple[Line, float]]:
     """The first and last rows that stand apart, each with its share of the way to the far edge."""
+    height = max(page.top - page.bottom, 1)
     for edge in (page.top, page.bottom):
-        ranked = sorted(page.lines, key=lambda line: abs(line.baseline - edge))
-        depths = [abs(line.baseline - edge) for line in ranked[: _MARGIN_ROWS + 2]]
-        shares = [depth / max(page.top - page.bottom, 1) for depth in depths]
-        steps = [b - a for a, b in pairwise([*depths, float("inf")])][:_MARGIN_ROWS]
+        rows: dict[int, list[Line]] = defaultdict(list)
+        for line in page.lines:
+            rows[round(abs(line.baseline - edge))].append(line)
+        depths = sorted(rows)
         apart = [
-            index
-            for index, step in enumerate(steps)
-            if shares[index] < 0.25 and step > (1.15 if shares[index] < 0.08 else 1.4) * spacing
+            depth
+            for depth, next_depth in islice(pairwise([*depths, 2 * height]), _MARGIN_ROWS)
+            if (depth < 0.25 * height and next_depth - depth > 1.4 * spacing)
+            or (depth < 0.08 * height and next_depth - depth > 1.15 * spacing)
+            or (depth < 0.08 * height and all(line.is_smaller(size) for line in rows[int(depth)]))
         ]
         # A head may have two lines, but a first paragraph is none.
-        last = max([i for i in apart if shares[i] < 0.1] or apart[:1], default=-1)
-        yield from zip(ranked[: last + 1], shares, strict=False)
+        last = max([depth for depth in apart if depth < 0.1 * height] or apart[:1], default=-1)
+        yield from ((line, each / height) for each in depths if each <= last for line in rows[each])
+
+
+def _likeness(line: Line) -> tuple[str, int]:
+    return re.sub(r"\d+", "", line.text).strip(), round(line.baseline / 4)
+
+
+def _outermost_lines(pages: Sequence[Page]) -> Iterator[Line]:
+    """A head that touches the text is known by its words, which no line inside a page has."""
+    outer = {
+        pick(page.lines, key=lambda line: line.baseline)
+        for page in pages
+        for pick in (min, max)
+        if len(page.lines) > 2 * _MARGIN_ROWS
+    }
+    inner = {_likeness(line)[0] for page in pages for line in page.lines if line not in outer}
+    return (line for line in outer if _likeness(line)[0] not in inner and not line.bold)
 
 
 def _running_heads(pages: Sequence[Page], size: float) -> set[Line]:
-    spacing = size * min(leading(line for page in pages for line in page.lines), 1.6)
+    lines = [line for page in pages for line in page.lines]
+    spacing = size * min(leading(lines), 1.6)
     found: set[Line] = set()
-    alike: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    pages_with: dict[tuple[str, int], set[int]] = defaultdict(set)
     for page in pages:
-        for line, depth in _in_margins(page, spacing):
-            if line.size > 1.25 * size:
+        for line, depth in _in_margins(page, size, spacing):
+            if line.size > 1.25 * size or line.text.startswith(NOTE_MARK):
                 continue
             words = line.text.split()
-            is_note = line.text.startswith(NOTE_MARK)
-            is_numbered = str(page.number) in words[-1:] and len(words) < 8
-            if _PAGE_NUMBER.fullmatch(line.text) or (
-                depth < 0.07 and not is_note and (is_numbered or _is_small_label(line, size))
-            ):
+            is_numbered = words[-1] == str(page.number) and len(words) < 8
+            is_label = line.is_smaller(size) and not line.text.endswith(".")
+            if _PAGE_NUMBER.fullmatch(line.text) or (depth < 0.07 and (is_numbered or is_label)):
                 found.add(line)
-            elif not is_note and (depth < 0.08 or not line.bold):
-                alike[re.sub(r"\d+", "", line.text).strip(), round(line.baseline / 4)].append(line)
-    for lines in alike.values():
-        # In a longer document, the same last line on two pages may be chance.
-        if len({line.page for line in lines}) >= (2 if len(pages) < 7 else 3):
-            found.update(lines)
-    return found
-
-
-def _is_small_label(line: Line, size: float) -> bool:
-    return line.size < 0.95 * size and not line.text.endswith(".")
+            if depth < 0.08 or not line.bold:
+                pages_with[_likeness(line)].add(page.number)
+    for line in _outermost_lines(pages):
+        if line.size <= size and not line.text.startswith(NOTE_MARK):
+            pages_with[_likeness(line)].add(line.page)
+    # In a longer document, the same last line on two pages may be chance.
+    least = 2 if len(pages) < 7 else 3
+    return found | {line for line in lines if len(pages_with.get(_likeness(line), ())) >= least}
 
 
 def _first_note(run: list[Line], page: list[Line], size: float) -> int:
     """Where footnotes start in a run of small type: at a mark with no body text below it."""
     start = next((i for i, line in enumerate(run) if _NOTE_START.match(line.text)), len(run))
-    body = (line for line in page if line.size >= 0.95 * size)
+    body = (line for line in page if not line.is_smaller(size))
     return len(run) if start < len(run) and any(map(run[start].is_above, body)) else start
+
+
+def _without_full_size_notes(lines: list[Line], page: Page, size: float) -> tuple[list[Line], list[Line]]:
+    """Notes in the text's own type start with a raised mark, after a gap, low on the page."""
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        is_low = line.baseline < page.bottom + (page.top - page.bottom) / 4
+        is_marked = line.text.startswith(NOTE_MARK) and not line.is_smaller(size)
+        is_apart = above.baseline - line.baseline > 1.6 * line.size
+        if is_low and is_marked and is_apart and all(map(line.is_above, lines[index + 1 :])):
+            return lines[:index], lines[index:]
+    return lines, []
 
 
 def _as_note(text: str) -> str:

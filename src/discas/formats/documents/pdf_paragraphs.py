@@ -29,7 +29,8 @@ def paragraphs(lines: Sequence[Line]) -> list[str]:
     for before, text in pairwise(["", *texts]):
         # The halves of a broken word are no words.
         found = _WORD.findall(text)
-        words.update(found[before.endswith("-") : len(found) - text.endswith("-")])
+        for word in found[before.endswith("-") : len(found) - text.endswith("-")]:
+            words.update([word, *word.split("-")])
     found_paragraphs: list[list[str]] = []
     for index, line in enumerate(lines):
         if not index or _starts_paragraph(lines, index, spacing):
@@ -84,7 +85,13 @@ def _starts_paragraph(lines: Sequence[Line], index: int, spacing: float) -> bool
     below = before.is_above(line)
     step = (before.baseline - line.baseline) / max(line.size, before.size)
     spaced = below and step > spacing + 0.25
-    if _ITEM.match(line.text) and (finished or spaced or room > 0 or _ITEM.match(before.text)):
+    if _ITEM.match(line.text):
+        items = sum(bool(_ITEM.match(each.text)) for each in lines[index - 1 : index + _NEIGHBOURS])
+        if finished or spaced or room > 0 or items > 1:
+            return True
+    # Browsers draw bullets as shapes, so that only the indent shows a list.
+    is_listed = min(before.left, line.left) - left > 1.5 * line.size
+    if is_listed and abs(before.left - line.left) < 1 and room > (right - left) / 2:
         return True
     change = abs(before.size - line.size) / line.size
     if line.text[0].islower() and not finished:
