@@ -16,6 +16,10 @@ from discas.parser import Parser, load
 __all__ = ["Parser", "convert", "load", "run"]
 
 
+def _path(location: Location | None) -> Path | None:
+    return None if location is None else Path(location)
+
+
 def run(
     pipeline: Location,
     inputs: Locations,
@@ -31,6 +35,7 @@ def run(
     trim_punctuation: bool = False,
     split: str | None = None,
     encoding: str = "utf-8",
+    metadata: Location | None = None,
     workers: int = 1,
     scheduler: str | None = None,
     resume: bool = False,
@@ -46,8 +51,8 @@ def run(
     keep, replace = as_names(keep), as_names(replace)
     options = ReadOptions(needs_gold(kept_layers(keep, replace)), split, encoding, spec.language)
     how = Execution(workers, scheduler, resume, progress, overwrite)
-    folder = None if output is None else Path(output)
-    return run_job(Job(spec, options, keep, replace), as_paths(inputs), folder, how)
+    job = Job(spec, options, keep, replace)
+    return run_job(job, as_paths(inputs), _path(output), how, _path(metadata))
 
 
 def convert(
@@ -59,6 +64,7 @@ def convert(
     reader: str | None = None,
     split: str | None = None,
     encoding: str = "utf-8",
+    metadata: Location | None = None,
     workers: int = 1,
     scheduler: str | None = None,
     resume: bool = False,
@@ -68,7 +74,5 @@ def convert(
     """`discas convert`: all that the inputs hold, gold marks included, in other formats."""
     spec = load_pipeline(None, as_names(overrides), reader=reader, writers=as_names(to))
     job = Job(spec, ReadOptions(True, split, encoding, spec.language), all_gold=True)
-    folder = None if output is None else Path(output)
-    return run_job(
-        job, as_paths(inputs), folder, Execution(workers, scheduler, resume, progress, overwrite)
-    )
+    how = Execution(workers, scheduler, resume, progress, overwrite)
+    return run_job(job, as_paths(inputs), _path(output), how, _path(metadata))

@@ -53,3 +53,19 @@ def test_notes_can_be_left_out(tmp_path):
     texts = folder_of(tmp_path / "in", {"one.md": "One.[^a]\n\n[^a]: A note."})
     discas.convert(texts, tmp_path / "out", to="json", overrides="reader.notes=false")
     assert read_all(tmp_path / "out")[0].text == "One."
+
+
+def test_a_table_is_joined_and_an_edit_redoes_its_own_documents(tmp_path, caplog):
+    files = {"1.txt": "One.", "2.txt": "Two.", "3.txt": "Three."}
+    texts, out = folder_of(tmp_path / "in", files), tmp_path / "out"
+    for grade, written in (("B", 3), ("C", 1)):
+        (texts / "grades.csv").write_text(f"ID;grade;text\n1;A;\n2;{grade};\n4;A;\n")
+        summary = discas.convert(texts, out, to="json", metadata=texts / "grades.csv", resume=True)
+        assert summary.written == written
+        assert [each.metadata.get("grade") for each in read_all(out)] == ["A", grade, None]
+    assert "have no row: 3." in caplog.text and "match no document: 4." in caplog.text
+
+
+def test_every_example_essay_has_its_grade(tmp_path):
+    discas.convert(EXAMPLES / "essays", tmp_path, to="json", metadata=EXAMPLES / "grades.csv")
+    assert sorted(each.metadata["grade"] for each in read_all(tmp_path)) == sorted("ABC" * 4)

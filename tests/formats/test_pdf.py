@@ -31,7 +31,9 @@ def test_a_sentence_runs_past_heads_and_page_numbers(tmp_path):
 
 
 def test_a_head_may_touch_the_text(tmp_path):
-    pages = [[f"it shook on {day} in {month} and" for day in "ABCDEFG"] for month in ("May", "June")]
+    pages = [
+        [f"it shook on {day} in {month} and" for day in "ABCDEFG"] for month in ("May", "June")
+    ]
     found = text(tmp_path, *(column("The town's news", *lines) for lines in pages))
     assert found == " ".join(pages[0] + pages[1])
 
@@ -73,7 +75,9 @@ def test_paragraphs_show_by_space_indent_or_marker(tmp_path):
 
 @pytest.mark.parametrize("size", [8, 10])
 def test_footnotes_and_watermarks_interrupt_no_sentence(tmp_path, size):
-    first = column(*FIRST) + at(234, 680, "1", 6) + at(72, 103, "1", 5) + at(76, 100, "In May.", size)
+    first = (
+        column(*FIRST) + at(234, 680, "1", 6) + at(72, 103, "1", 5) + at(76, 100, "In May.", size)
+    )
     first += "BT /F 40 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET"
     assert text(tmp_path, first, column(*SECOND)) == f"{BOTH}\n\nIn May."
 

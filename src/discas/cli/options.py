@@ -51,6 +51,14 @@ Encoding = Annotated[
         "--encoding", metavar="NAME", help="The input's encoding.", callback=_known_encoding
     ),
 ]
+MetadataTable = Annotated[
+    Path | None,
+    typer.Option(
+        "--metadata",
+        metavar="TABLE",
+        help="A CSV, TSV or XLSX file with a row of metadata for each document's id.",
+    ),
+]
 Keep = Annotated[
     list[str] | None,
     typer.Option(

@@ -25,6 +25,7 @@ from discas.engine.batches.released import JOURNAL
 from discas.engine.batches.summary import Summary
 from discas.engine.batches.workspace import workspace
 from discas.engine.failures import no_exit
+from discas.formats.tables.metadata import MetadataTable
 
 log = logging.getLogger("discas")
 
@@ -48,16 +49,23 @@ class Execution:
     overwrite: bool = False
 
 
-def run_job(job: Job, inputs: Sequence[Path], folder: Path | None, how: Execution) -> Summary:
+def run_job(
+    job: Job,
+    inputs: Sequence[Path],
+    folder: Path | None,
+    how: Execution,
+    metadata: Path | None = None,
+) -> Summary:
     """A bad document is logged and counted. Only a fault of the whole run is raised."""
     _check_call(job, inputs, folder, how)
+    table = metadata and MetadataTable(metadata, job.options.encoding)
     summary, progress = Summary(), how.progress or (lambda summary: None)
     try:
         with no_exit(), ExitStack() as stack:
             scratch = stack.enter_context(workspace(folder))
             database = stack.enter_context(closing(scratch_database(scratch / "plan")))
             plan = Plan(database, folder or scratch)
-            for found in Finder(job.spec, job.options, scratch, folder).find(inputs):
+            for found in Finder(job.spec, job.options, scratch, folder, table).find(inputs):
                 plan.add(found)
                 summary.total = plan.total
                 progress(summary)
@@ -149,7 +157,8 @@ class _Run:
 
     def _stamp(self, planned: Planned) -> Stamp:
         reader = planned.found.reader and self.reader_digests[planned.found.reader.id]
-        analysis = digest([self.stages_digest, reader, planned.content])
+        metadata = planned.found.place, planned.found.joined
+        analysis = digest([self.stages_digest, reader, planned.content, metadata])
         return Stamp(analysis, digest([analysis, self.writers_digest]))
 
     def is_done(self, planned: Planned) -> bool:

@@ -183,7 +183,9 @@ def _first_note(run: list[Line], page: list[Line], size: float) -> int:
     return len(run) if start < len(run) and any(map(run[start].is_above, body)) else start
 
 
-def _without_full_size_notes(lines: list[Line], page: Page, size: float) -> tuple[list[Line], list[Line]]:
+def _without_full_size_notes(
+    lines: list[Line], page: Page, size: float
+) -> tuple[list[Line], list[Line]]:
     """Notes in the text's own type start with a raised mark, after a gap, low on the page."""
     for index, (above, line) in enumerate(pairwise(lines), 1):
         is_low = line.baseline < page.bottom + (page.top - page.bottom) / 4
