@@ -1,13 +1,16 @@
 """A pipeline with its models loaded, to call on texts."""
 
 import logging
-from collections.abc import Iterator
-from itertools import islice
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice, starmap
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from discas.core.document import Document
 from discas.core.errors import InputError
+from discas.core.flat import is_plain
 from discas.core.io import ReadOptions
 from discas.core.uima import Cas
 from discas.engine.batches.inputs import read_documents
@@ -58,10 +61,49 @@ class Parser:
         """Analyse files, folders or corpora, one document at a time. Here a string is a path."""
         return map(self.document, self._read(inputs, split, encoding))
 
+    def pipe(
+        self, texts: Iterable[str | Document | tuple[str, Mapping[str, Any]]]
+    ) -> Iterator[Document]:
+        """Analyse strings or (text, metadata) pairs, lazily and in order.
+
+        A document's id is the `id` of its metadata, or else its position, counted from 0.
+        """
+        if isinstance(texts, str):
+            raise TypeError("pipe takes many texts. For one, call `document`.")
+        return map(self.document, starmap(_given_document, enumerate(texts)))
+
     def _read(self, inputs: Locations, split: str | None, encoding: str) -> Iterator[Document]:
         spec, kept = self._pipeline.spec, self._pipeline.kept
         options = ReadOptions(needs_gold(kept), split, encoding, spec.language)
         return read_documents(as_paths(inputs), options, spec, kept)
+
+
+def _given_document(position: int, given: object) -> Document:
+    match given:
+        case Document():
+            return given
+        case str():
+            return Document(given, str(position))
+        case (str(text), metadata) if hasattr(metadata, "items"):
+            plain = ((str(key), _plain(value)) for key, value in metadata.items())
+            values = {key: value for key, value in plain if value is not None}
+            document = Document(text, str(values.pop("id", position)))
+            document.metadata = values
+            return document
+    raise TypeError(
+        f"item {position} is {reprlib.repr(given)}, but pipe takes strings or (text, metadata) "
+        "pairs, with the metadata as a dict."
+    )
+
+
+def _plain(value: Any) -> str | int | float | None:
+    """What a row of pandas may hold, as JSON can. Missing values are None."""
+    value = value.item() if getattr(value, "ndim", None) == 0 else value
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, str | int | float):
+        return value if is_plain(value) else None
+    return str(value)
 
 
 def load(

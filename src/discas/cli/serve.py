@@ -1,4 +1,4 @@
-"""`discas serve`: a recommender for INCEpTION."""
+"""`discas serve`: analyses over HTTP, and a recommender for INCEpTION."""
 
 from contextlib import suppress
 from importlib.util import find_spec
@@ -28,7 +28,7 @@ def serve(
     ] = MAX_REQUEST_BYTES // _MEGABYTE,
     overrides: Overrides = None,
 ) -> None:
-    """Suggest EDUs, connectives, arguments and senses to INCEpTION, as its external recommender."""
+    """Answer POST /analyse with JSON, and suggest annotations to INCEpTION as its recommender."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("discas serve", "serve")
     from discas.engine.loading.descriptors import load_pipeline
@@ -39,7 +39,8 @@ def serve(
 
     loaded = Pipeline(load_pipeline(pipeline, overrides or ()))
     turns = Turns()
-    recommender = Recommender(turns.stoppable(loaded))
+    stoppable = turns.stoppable(loaded)
+    recommender = Recommender(stoppable)
     if not recommender.offers:
         raise ConfigurationError("it finds no EDUs or relations to suggest.", pipeline)
     try:
@@ -56,5 +57,5 @@ def serve(
             tell("warning: anyone who can reach this address can use it; there is no password.")
         tell(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
         with suppress(KeyboardInterrupt):
-            app = create_app(recommender, turns, max_request_mb * _MEGABYTE)
+            app = create_app(stoppable, recommender, turns, max_request_mb * _MEGABYTE)
             new_server(app, turns).run([listener])

@@ -1,18 +1,17 @@
 """A learning curve as a picture."""
 
 from collections.abc import Mapping
-from importlib.util import find_spec
 from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 from typing import Any, Final
 
-from discas.core.errors import ConfigurationError, missing_extra, unknown_name
+from discas.core.errors import ConfigurationError, unknown_name
 from discas.engine.batches.ledger import check_picture, save_picture
 from discas.evaluation.results import Evaluation
 from discas.evaluation.tables import curve_metrics, metric_name
 
-_WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
+WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
     ".png": {},
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
@@ -21,10 +20,8 @@ _WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
 
 def check_plot(path: Path, overwrite: bool = False) -> None:
     """Whatever would stop `plot_curve`, before the hours of training."""
-    if path.suffix.lower() not in _WITHOUT_DATE:
-        raise ConfigurationError(unknown_name("kind of picture", path.suffix, _WITHOUT_DATE), path)
-    if find_spec("matplotlib") is None:
-        raise missing_extra("Plotting", "experiments")
+    if path.suffix.lower() not in WITHOUT_DATE:
+        raise ConfigurationError(unknown_name("kind of picture", path.suffix, WITHOUT_DATE), path)
     check_picture(path, overwrite)
 
 
@@ -53,5 +50,5 @@ def plot_curve(curve: Mapping[int, Evaluation], path: Path, overwrite: bool = Fa
     figure.legend(lines.values(), lines.keys(), loc="outside lower center", frameon=False)
     suffix = path.suffix.lower()
     picture = BytesIO()
-    figure.savefig(picture, format=suffix[1:], metadata=_WITHOUT_DATE[suffix])
+    figure.savefig(picture, format=suffix[1:], metadata=WITHOUT_DATE[suffix])
     save_picture(path, picture.getvalue(), overwrite)
