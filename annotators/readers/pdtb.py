@@ -7,7 +7,7 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.io import Reader, ReadOptions, Source
-from discas.formats.gold import complete_relations
+from discas.formats.gold import complete_relations, mark_relations
 from discas.formats.pdtb import pipe
 from discas.formats.plain import add_tokens
 from discas.formats.sources import sibling, text_of, whole
@@ -79,4 +79,5 @@ class PdtbReader(Reader[Parameters]):
             spans = (span for line in lines for span in line.spans)
             document.relations = pipe.relations_of(lines, add_tokens(document, spans))
             complete_relations(document)
+            mark_relations(document)
         return document

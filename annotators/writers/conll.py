@@ -1,20 +1,25 @@
 """The formats of the CoNLL-2015/16 shared tasks."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 
 from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.io import Origin, Rendered, Writer
 from discas.formats.losses import exact_bytes, lost
 from discas.formats.native.json_output import json_line
+from discas.formats.pdtb.conll_input import parses_file
 from discas.formats.pdtb.conll_output import (
+    TRIM_ADVICE,
     Inventory,
     exportable,
     gold_relations,
+    has_edge_punctuation,
     parses,
     system_relation,
 )
@@ -22,6 +27,8 @@ from discas.formats.plain import in_sentences
 
 Parts = Iterable[tuple[str, bytes]]
 Files = Iterator[tuple[str, Iterable[bytes]]]
+# It opens a part, so that the advice is given once for all documents.
+_UNTRIMMED = b"!"
 
 
 class ConllParameters(Parameters):
@@ -48,13 +55,22 @@ class ConllJsonWriter(Writer[ConllParameters]):
         lines = map(json_line, [document.id, *map(system_relation, relations)])
         return Rendered(part=b"".join(lines), losses=tuple(losses))
 
+    def render_input(self, document: Document, origin: Origin) -> Rendered:
+        rendered = self.render(document)
+        is_for_the_task = parses_file(origin.source.path) and "Arg2" not in origin.kept
+        if is_for_the_task and has_edge_punctuation(document):
+            return replace(rendered, part=_UNTRIMMED + (rendered.part or b""))
+        return rendered
+
     def collect(self, parts: Parts) -> Files:
         yield "output.json", self._lines(parts)
 
     def _lines(self, parts: Parts) -> Iterator[bytes]:
         used: set[str] = set()
+        untrimmed = False
         for name, part in parts:
-            first, *lines = part.splitlines(keepends=True)
+            untrimmed |= part.startswith(_UNTRIMMED)
+            first, *lines = part.removeprefix(_UNTRIMMED).splitlines(keepends=True)
             id = json.loads(first)
             # A second document of the same id goes by its output name.
             id = name if id in used else id
@@ -62,6 +78,8 @@ class ConllJsonWriter(Writer[ConllParameters]):
                 id += "+"
             used.add(id)
             yield b"".join(_with_fields(line, DocID=id) for line in lines)
+        if untrimmed:
+            logging.getLogger("discas").warning("warning: %s", TRIM_ADVICE)
 
 
 class ConllFolderWriter(Writer[ConllParameters]):

@@ -1,12 +1,13 @@
 import json
 
 import pytest
-from format_support import read, saved, words, write
+from format_support import EXAMPLES, read, saved, words, write
 from support import bridge, layers, tokenised
 
 from discas.annotators.writers.conll import ConllJsonWriter, ConllParameters
+from discas.cli.main import execute
 from discas.core.errors import InputError
-from discas.core.layers import Relation
+from discas.core.layers import RELATIONS, Relation
 
 
 def lines(path):
@@ -121,3 +122,21 @@ def test_the_trial_set_comes_back_as_it_was(format_samples, tmp_path):
         )
 
     assert essence(tmp_path) == essence(sample)
+
+
+def test_a_document_without_relations_is_annotated_if_its_folder_is(tmp_path, caplog):
+    path = folder(tmp_path, "Go", ("Go", 0, 2))
+    assert not read(path)[0].is_annotated("Connective")
+    saved(path / "relations.json", '{"DocID": "other"}\n')
+    assert read(path)[0].marked_layers == list(RELATIONS.names)
+    assert "relations of 1 document(s) that are not in parses.json, such as 'other'" in caplog.text
+
+
+def test_a_run_on_the_tasks_data_says_what_its_scorer_needs(tmp_path, capsys):
+    write(read(EXAMPLES / "bridge.conllu"), tmp_path / "set", "conll")
+    command = ["run", "paper-clac", f"{tmp_path}/set", "--to", "conll-json", "-o"]
+    assert execute([*command, f"{tmp_path}/a"]) == 0
+    assert capsys.readouterr().err.count("Add --trim-punctuation") == 1
+    assert execute([*command, f"{tmp_path}/b", "--trim-punctuation"]) == 0
+    assert "--trim-punctuation" not in capsys.readouterr().err
+    assert len(lines(tmp_path / "a/output.json")) == len(lines(tmp_path / "b/output.json")) > 0

@@ -80,13 +80,36 @@ def test_a_bad_document_costs_only_itself(tmp_path):
         (BRIDGE.replace("\n", " \n"), "utf-8"),
         ("\n\n" + BRIDGE.replace("\n\n", "\n\n\n").rstrip(), "utf-8"),
         (BRIDGE, "utf-16"),
+        (BRIDGE.replace("\t", "   "), "utf-8"),
+        (BRIDGE.replace("\n\n", "\n"), "utf-8"),
     ],
-    ids=["bom", "crlf", "trailing spaces", "blank lines", "utf-16"],
+    ids=["bom", "crlf", "trailing spaces", "blank lines", "utf-16", "spaces", "no blanks"],
 )
 def test_files_as_people_save_them(tmp_path, content, encoding):
     [clean] = read(saved(tmp_path / "clean.conllu", BRIDGE))
     [other] = read(saved(tmp_path / "other.CONLLU", content.encode(encoding)), encoding=encoding)
     assert (other.id, layers(other)) == ("bridge", layers(clean))
+
+
+def test_files_joined_with_cat_each_with_its_mark(tmp_path):
+    parts = ["# newdoc id = a\n1 One", "1 more", "# newdoc id = b\n1 Two"]
+    documents = read(saved(tmp_path / "all.conllu", "".join("\ufeff" + table(p) for p in parts)))
+    assert [(d.id, d.text) for d in documents] == [("a", "One more"), ("b", "Two")]
+
+
+def test_a_stray_head_costs_the_dependencies_of_its_sentence():
+    [document] = read(EXAMPLES.parent / "tests" / "cases" / "stray-head.conllu")
+    assert [(t.upos, t.head, t.deprel) for t in document.tokens] == [
+        (upos, None, "") for upos in ("INTJ", "PRON", "AUX")
+    ]
+    assert "dependencies of 1 sentence(s)" in document.notices[0]
+    assert "line 3" in document.notices[0]
+
+
+@pytest.mark.parametrize("head", [1, 7, -1])
+def test_other_sentences_keep_their_dependencies(tmp_path, head):
+    [document] = parse(tmp_path, f"1 a _ _ _ _ 2\n2 b _ _ _ _ {head}\n\n1 c _ _ _ _ 0")
+    assert [token.head for token in document.tokens] == [None, None, ROOT]
 
 
 def test_gzip_with_trees_beside_it(tmp_path):
@@ -99,10 +122,10 @@ def test_gzip_with_trees_beside_it(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("# text = a\n1 a a X\n", r":2: .*10 columns.* has 1\."),
+        ("# text = a\n1 a a X\n", r":2: this line has spaces for tabs"),
+        ("1\ta\ta\n", r":1: .*10 columns.* has 3\."),
         (table("1 a\n3 b"), r":2: .*'3' where 2 should follow"),
-        (table("1 a _ _ _ _ 0\n2 b _ _ _ _ 7"), r":2: the head .* is '7'"),
-        (table("1 a _ _ _ _ 2\n2 b _ _ _ _ 1"), r":1: .*circle"),
+        (table("1 a _ _ _ _ 0\n2 b _ _ _ _ obj"), r":2: the head .* is 'obj'"),
         (table("1 a\n2-3 du\n2 de"), r":2: .*2-3 reaches past"),
         ("1\t" + "\t_" * 8, r":1: .*form .* is empty"),
     ],

@@ -1,8 +1,9 @@
 import pytest
-from format_support import edu_texts, read, saved, table, words, write
+from format_support import EXAMPLES, edu_texts, read, saved, table, words, write
 from support import bridge
 
 from discas.core.errors import ConfigurationError, InputError
+from discas.core.layers import RELATIONS
 
 HEADER = "doc\tunit1_toks\tunit2_toks\tdir\trel_type\torig_label\n"
 SEGMENTS = table("""
@@ -63,6 +64,65 @@ def test_masked_documents_are_left_out_with_a_notice(tmp_path, caplog):
     documents = read(corpus(tmp_path, SEGMENTS + table("# newdoc id = m\n1 ___\n2 ____\n3 _")))
     assert [document.id for document in documents] == ["a"]
     assert "left out 1 document(s) whose text is masked" in caplog.text
+
+
+def test_masked_chinese_with_its_punctuation(tmp_path):
+    forms = ["_", "__", "\uff0c", "_", "\u201c", "_", "\u201d", "12", "。"]
+    rows = "\n".join(f"{number} {form}" for number, form in enumerate(forms, 1))
+    prose = "# newdoc id = form\n1 Sign\n2 here\n3 ____"
+    documents = read(saved(tmp_path / "a.conllu", table(rows) + table(prose)))
+    assert [document.id for document in documents] == ["form"]
+
+
+@pytest.mark.parametrize(
+    ("name", "links"),
+    [
+        ("deu.rst.toy_dev.conllu", [(2, 0, "frame"), (0, 1, "comment")]),
+        ("fra.sdrt.annodis_dev.conllu", [(1, 0, "comment"), (0, 2, "frame")]),
+    ],
+)
+def test_rows_between_edus_are_links(tmp_path, name, links):
+    [document] = read(corpus(tmp_path, name=name))
+    assert [link[:3] for link in document.links] == links
+    assert not any(map(document.is_annotated, RELATIONS.names))
+
+
+def test_rows_without_a_direction(tmp_path):
+    [document] = read(EXAMPLES.parent / "tests" / "cases" / "no-direction.rels")
+    [relation] = document.relations
+    assert [words(document, part) for part in relation[1:4]] == ["but", "We voted", "we lost"]
+    marks = table("1 If | Conn=B-conn\n2 wet\n3 stay")
+    rels = HEADER + "toy\t1-2\t3\t_\texplicit\tcontingency.condition\n"
+    assert read(corpus(tmp_path, marks, rels, "toy.conllu"))[0].relations[0][1:4] == (
+        (0,),
+        (2,),
+        (1,),
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "layers"),
+    [
+        (None, ["Connective"]),
+        ("explicit", ["Connective", "Arg1", "Arg2", "Relation:sense"]),
+        ("implicit", list(RELATIONS.names)),
+    ],
+)
+def test_a_document_without_relations_is_annotated_as_its_corpus_is(tmp_path, kind, layers):
+    marks = "# newdoc id = a\n1 Go | Conn=O\n\n# newdoc id = b\n1 Go\n2 and | Conn=B-conn\n3 see"
+    saved(tmp_path / "toy.conllu", table(marks))
+    if kind:
+        saved(tmp_path / "toy.rels", f"{HEADER}b\t1\t2-3\t1<2\t{kind}\texpansion.conjunction\n")
+    assert read(tmp_path)[0].marked_layers == layers
+
+
+def test_a_tok_file_with_other_words_is_not_dropped(tmp_path, caplog):
+    corpus(tmp_path / "loose", name="toy.conllu")
+    saved(tmp_path / "loose" / "toy.tok", table("# newdoc id = a\n1 Other"))
+    assert [d.text for d in read(tmp_path / "loose")] == ["Paul tired left town smiling", "Other"]
+    saved(corpus(tmp_path / "whole").with_suffix(".tok"), table("1 Other"))
+    assert len(read(tmp_path / "whole")) == 1
+    assert "toy_dev.tok: passed over, for its words are not" in caplog.text
 
 
 def test_each_row_takes_its_connective(tmp_path):

@@ -2,6 +2,7 @@ import pytest
 from format_support import bare_relations, read, saved
 
 from discas.core.errors import InputError
+from discas.core.layers import RELATIONS
 
 TEXT = "We left\nbecause it rained. It poured."
 
@@ -43,6 +44,11 @@ def test_a_relation_that_lacks_a_part_is_left_out_with_a_notice(tmp_path):
 def test_without_gold_there_is_only_the_text(tmp_path):
     document = parse(tmp_path, line(), gold=False)
     assert (document.text, document.tokens, document.relations) == (TEXT, (), ())
+
+
+def test_a_document_without_relations_is_annotated_all_the_same(tmp_path):
+    assert parse(tmp_path, "").marked_layers == list(RELATIONS.names)
+    assert parse(tmp_path, "", gold=False).marked_layers == []
 
 
 def test_the_treebanks_folders(tmp_path):

@@ -258,6 +258,12 @@ def _unindex(editor):
     editor.cas.remove(editor.find(uima.ARG2, "trucks pass."))
 
 
+def _untag(editor):
+    token = editor.find(uima.TOKEN, "old")
+    editor.cas.remove(token.pos)
+    token.pos = None
+
+
 def _shorten_sentence(editor):
     editor.resize(editor.cas.select(uima.SENTENCE)[0], (0, 49))
 
@@ -274,6 +280,7 @@ def _shorten_sentence(editor):
         (lambda e: e.add(ARC, "old", Governor=e.find(uima.TOKEN, "old")), "lacks one of its ends"),
         (lambda e: e.resize(e.find(uima.DEPENDENCY, "old"), "is"), "not lie on its Dependent"),
         (lambda e: e.add(uima.LEMMA, "old"), "not pointed at by its token"),
+        (_untag, "a dependency lacks one of its ends"),
         (_unindex, "in no index"),
         (lambda e: e.add("uima.tcas.DocumentAnnotation", (0, 1)), "several document annotations"),
     ],
@@ -283,3 +290,9 @@ def test_each_import_check_catches_its_fault_alone(editor, edit, rule):
     edit(editor)
     (found,) = {problem.rule for problem in import_problems(editor.cas)}
     assert rule in found
+
+
+@pytest.mark.parametrize(("text", "count"), [("", 1), (" \n\u200b", 1), ("Go.", 0)])
+def test_a_text_without_tokens_cannot_be_imported(text, count):
+    rules = [problem.rule for problem in import_problems(Document(text).cas)]
+    assert rules == ["the text has no tokens"] * count

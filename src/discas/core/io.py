@@ -69,6 +69,15 @@ class Rendered:
     """What the format could not hold, as phrases that are the same for every document."""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a document comes from."""
+
+    source: Source
+    kept: frozenset[str] = frozenset()
+    """The layers that stay as the input has them."""
+
+
 class Writer(Component[Settings]):
     """A pure function from documents to bytes."""
 
@@ -78,6 +87,14 @@ class Writer(Component[Settings]):
 
     @abstractmethod
     def render(self, document: Document) -> Rendered: ...
+
+    def render_input(self, document: Document, origin: Origin) -> Rendered:
+        """What a batch calls. Override it for a format that mirrors its input."""
+        return self.render(document)
+
+    def announce(self, source: Source) -> Iterable[str]:
+        """The files that `collect` will make for a source, in the folder of its documents."""
+        return ()
 
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
         """The files for the whole collection, each as its name and its content in pieces.

@@ -18,20 +18,29 @@ TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
 CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
 
 _NAMED_SENSES = 5
-_FORM = re.compile(rb"^[0-9]+\t([^\t]*)", re.MULTILINE)
+_FORM = re.compile(rb"^[0-9]+[\t ]+([^\t ]*)", re.MULTILINE)
 AnySource = TypeVar("AnySource", bound=Source)
 
 
+def is_masked(source: Source) -> bool:
+    """Whether a CoNLL-U document's words are underscores, as those of licensed texts are."""
+    forms = [m[1].decode(errors="ignore") for m in islice(_FORM.finditer(bytes_of(source)), 200)]
+    masks = [form for form in forms if set(form) == {"_"}]
+    # DISRPT's masking misses a few words, and in some corpora the punctuation.
+    return len("".join(masks)) > 1 and len(masks) > sum(any(map(str.isalpha, f)) for f in forms)
+
+
 def without_masked(sources: Iterable[AnySource], corpus: Path) -> Iterator[AnySource]:
-    """Leave out CoNLL-U documents whose words are underscores, as licensed texts' are."""
     masked = 0
     for source in sources:
-        forms = [match[1] for match in islice(_FORM.finditer(bytes_of(source)), 200)]
-        # DISRPT's masking misses a few words.
-        if sum(form.startswith(b"__") for form in forms) * 2 > len(forms):
+        if is_masked(source):
             masked += 1
         else:
             yield source
+    report_masked(masked, corpus)
+
+
+def report_masked(masked: int, corpus: Path) -> None:
     if masked:
         logging.getLogger("discas").warning(
             "%s: left out %d document(s) whose text is masked by underscores, as Reddit's is. "
@@ -89,6 +98,16 @@ def complete_relations(document: Document) -> None:
             f"left out {lacking} of the relations, for lack of an argument or connective."
         )
         document.relations = whole
+
+
+def mark_relations(document: Document, non_explicit: bool = True) -> None:
+    """Record that a corpus annotates PDTB relations, even if this document has none."""
+    document.mark_annotated("Connective", *(["NonExplicit"] if non_explicit else []))
+    # The relations that there are show whether the corpus gives their arguments and senses.
+    if not document.has("Connective"):
+        document.mark_annotated("Arg1", "Arg2")
+    if not document.relations:
+        document.mark_annotated("Relation:sense")
 
 
 def nested_edus(

@@ -9,7 +9,8 @@ from typing import Any
 
 from discas import __version__
 from discas.core.errors import ConfigurationError
-from discas.core.io import ReadOptions, Rendered, Writer
+from discas.core.io import Origin, ReadOptions, Rendered, Writer
+from discas.core.layers import LAYERS
 from discas.engine.batches.fingerprints import components_digest, digest
 from discas.engine.batches.inputs import Found, read_document
 from discas.engine.failures import explain
@@ -114,8 +115,9 @@ class Worker:
         for stage, seconds in self.pipeline.seconds.items():
             outcome.seconds[f"stage {stage}"] = seconds
         outcome.words = len(document.tokens) or len(document.text.split())
+        origin = Origin(found.source, frozenset(LAYERS) if kept is None else kept)
         for name, writer in self.writers.items():
             with outcome.timing(f"writer {name}"):
-                rendered = writer.render(document)
+                rendered = writer.render_input(document, origin)
                 losses = (*rendered.losses, *unheld_layers(document, writer.holds))
                 outcome.rendered[name] = replace(rendered, losses=losses)

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from discas.algorithms.sentences import spans_from_starts
 from discas.core import senses
-from discas.core.layers import Edu, Relation, Span
-from discas.core.spans import flat_segments, runs
-from discas.formats.disrpt.rels import Link
+from discas.core.document import Document
+from discas.core.layers import Edu, Link, Relation, Span
+from discas.core.spans import edu_parts, flat_segments, runs
+from discas.formats.disrpt.rels import Row
 from discas.formats.gold import (
     CONNECTIVE_TYPES,
     TYPES_BY_LOWER_CASE,
@@ -23,24 +24,57 @@ Choice = tuple[Connective, bool]
 """A row's connective, and whether its first unit is Arg2."""
 
 
-def add_gold(parsed: Parsed, links: Sequence[Link]) -> None:
+def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> None:
+    """`from_head` is for a corpus whose direction points from the head to the dependent."""
     document = parsed.document
-    pdtb = [link for link in links if link.type in TYPES_BY_LOWER_CASE and _has_sense(link)]
-    others = [
-        link for link in links if link.type not in TYPES_BY_LOWER_CASE or not _has_sense(link)
-    ]
-    document.edus = _edus(parsed, others)
+    links = [_from_dependent(row) if from_head else row for row in rows if not is_relation(row)]
+    document.edus = _edus(parsed, links)
     report_crossing(document)
-    document.relations = _relations(parsed, pdtb)
-    if others and not document.edus:
+    relations = relations_by_row(parsed, list(filter(is_relation, rows)))
+    taken = {token for relation in relations for token in relation.connective}
+    alone = [
+        Relation("Explicit", each) for each in _connectives(parsed) if not taken.issuperset(each)
+    ]
+    document.relations = merged(alone + relations)
+    if document.edus:
+        _add_links(document, links)
+    elif links:
         document.notices.append(
-            f"left out {len(others)} .rels row(s) that have no PDTB relation type and sense."
+            f"left out {len(links)} .rels row(s) that have no PDTB relation type and sense."
         )
 
 
-def _has_sense(link: Link) -> bool:
+def is_relation(row: Row) -> bool:
     """eRST corpora have explicit and implicit rows too, but with RST's labels."""
-    return link.label == "_" or "." in link.label or senses.is_known(link.label.split(";")[0])
+    has_sense = row.label == "_" or "." in row.label or senses.is_known(row.label.split(";")[0])
+    return has_sense and row.type in TYPES_BY_LOWER_CASE
+
+
+def marks_connectives(parsed: Parsed) -> bool:
+    return any(key in misc for misc in parsed.misc for key in ("Conn=", "-Conn"))
+
+
+def _from_dependent(row: Row) -> Row:
+    return row if row.forward is None else row._replace(forward=not row.forward)
+
+
+def _add_links(document: Document, rows: Sequence[Row]) -> None:
+    """A unit that spans several EDUs stands for the first."""
+    owner: list[int | None] = [None] * len(document.tokens)
+    for index, parts in enumerate(edu_parts(document.edus)):
+        for start, stop in parts:
+            owner[start:stop] = [index] * (stop - start)
+    links = []
+    for row in rows:
+        first, second = owner[row.first[0]], owner[row.second[0]]
+        if first is not None and second is not None and first != second:
+            head, dependent = (second, first) if row.forward else (first, second)
+            links.append(Link(head, dependent, "" if row.label == "_" else row.label))
+    document.links = dict.fromkeys(links)
+    if len(links) < len(rows):
+        document.notices.append(
+            f"left out {len(rows) - len(links)} .rels row(s) that do not join two EDUs."
+        )
 
 
 def _marks(parsed: Parsed, *keys: str) -> Iterator[tuple[int, str]]:
@@ -50,7 +84,7 @@ def _marks(parsed: Parsed, *keys: str) -> Iterator[tuple[int, str]]:
                 yield token, value.lower()
 
 
-def _edus(parsed: Parsed, links: Sequence[Link]) -> list[Edu]:
+def _edus(parsed: Parsed, links: Sequence[Row]) -> list[Edu]:
     marks = _marks(parsed, "Seg", "BeginSeg")
     starts = [token for token, mark in marks if mark in ("b-seg", "yes")]
     if not starts:
@@ -76,7 +110,7 @@ def _bracketed_edus(marks: Sequence[tuple[int, str]]) -> list[Edu] | None:
     return None if starts else edus
 
 
-def _linked_edus(segments: Sequence[Span], links: Sequence[Link]) -> list[Edu]:
+def _linked_edus(segments: Sequence[Span], links: Sequence[Row]) -> list[Edu]:
     edges = [segment.start for segment in segments]
     labels = [""] * len(segments)
     same_unit: list[tuple[int, int]] = []
@@ -99,7 +133,7 @@ def _connectives(parsed: Parsed) -> list[Connective]:
 
 
 def _candidates(
-    link: Link, by_start: dict[int, Connective]
+    link: Row, by_start: dict[int, Connective]
 ) -> Iterator[tuple[tuple[int, ...], Connective, bool]]:
     """Each connective that could be the row's, with a cost and whether the first unit is Arg2."""
     for unit, other, is_first in (
@@ -109,22 +143,28 @@ def _candidates(
         rank = 0
         for token in unit:
             if connective := by_start.get(token):
-                distance = (rank > 0) + (is_first != link.forward)
-                cost = (distance, is_first != link.forward, len(unit), len(other), token)
+                against = link.forward is not None and is_first != link.forward
+                cost = (
+                    (rank > 0) + against,
+                    is_first != bool(link.forward),
+                    len(unit),
+                    len(other),
+                    token,
+                )
                 yield cost, connective, is_first
                 rank += bool(rank)
             else:
                 rank += 1
 
 
-def _named_connectives(parsed: Parsed, links: Sequence[Link]) -> dict[int, Choice]:
+def _named_connectives(parsed: Parsed, links: Sequence[Row]) -> dict[int, Choice]:
     """By row, from the ConnRow= that discas adds, wherever that still fits the table."""
     tokens_of: dict[str, set[int]] = {}
     for token, rows in _marks(parsed, "ConnRow"):
         for number in rows.split(","):
             tokens_of.setdefault(number, set()).add(token)
     return {
-        row: (tuple(sorted(tokens)), link.forward)
+        row: (tuple(sorted(tokens)), bool(link.forward))
         for row, link in enumerate(links)
         if TYPES_BY_LOWER_CASE[link.type] in CONNECTIVE_TYPES
         and (tokens := tokens_of.get(str(row + 1)))
@@ -132,7 +172,7 @@ def _named_connectives(parsed: Parsed, links: Sequence[Link]) -> dict[int, Choic
     }
 
 
-def _relations(parsed: Parsed, links: Sequence[Link]) -> list[Relation]:
+def relations_by_row(parsed: Parsed, links: Sequence[Row]) -> list[Relation]:
     """DISRPT's rows do not name their connectives, so each takes the likeliest in its units.
 
     That is one which opens a unit and which no other row has taken. Its unit is Arg2.
@@ -155,9 +195,9 @@ def _relations(parsed: Parsed, links: Sequence[Link]) -> list[Relation]:
                 chosen[row] = connective, is_first
                 taken.update(connective)
 
-    relations = [Relation("Explicit", each) for each in connectives if not taken.issuperset(each)]
+    relations = []
     for row, link in enumerate(links):
-        connective, first_is_arg2 = chosen.get(row, ((), link.forward))
+        connective, first_is_arg2 = chosen.get(row, ((), bool(link.forward)))
         arg1, arg2 = (link.second, link.first) if first_is_arg2 else (link.first, link.second)
         relations.append(
             Relation(
@@ -168,4 +208,4 @@ def _relations(parsed: Parsed, links: Sequence[Link]) -> list[Relation]:
                 () if link.label == "_" else tuple(link.label.split(";")),
             )
         )
-    return merged(relations)
+    return relations

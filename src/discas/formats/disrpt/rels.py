@@ -10,15 +10,17 @@ from discas.core.io import Source
 from discas.formats.sources import Excerpt, excerpt, lines_of, stream_text
 
 _NEEDED = ("doc", "unit1_toks", "unit2_toks", "dir", "orig_label")
+_DIRECTIONS = {"1>2": True, "1<2": False, "_": None, "": None}
 _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
-class Link(NamedTuple):
-    """Two units in the order of the text. `forward` is 1>2: the first depends on the second."""
+class Row(NamedTuple):
+    """Two units in the order of the text."""
 
     first: tuple[int, ...]
     second: tuple[int, ...]
-    forward: bool
+    forward: bool | None
+    """True for 1>2, False for 1<2, and None in a corpus that gives no direction."""
     type: str
     label: str
 
@@ -32,7 +34,8 @@ def rels_by_document(path: Path, encoding: str) -> dict[str, Excerpt]:
             header = line.rstrip() + "\n"
             text = excerpt("", path, number, header)
             _columns(next(lines_of(text))[1], path, number)
-        elif line.strip():
+        # Files that were joined with cat repeat the header.
+        elif line.strip() and line.rstrip() != header.rstrip():
             name = line.partition("\t")[0].strip()
             rows.setdefault(name, []).append(f"{number}\t{line.rstrip(chr(10))}\n")
     return {name: excerpt(name, path, 1, header + "".join(own)) for name, own in rows.items()}
@@ -50,7 +53,7 @@ def _columns(header: str, path: Path, line: int) -> list[str]:
     return columns
 
 
-def rows_of(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
+def cells_of(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
     lines = (line for _, line in lines_of(source) if line)
     columns = _columns(next(lines), source.path, 1)
     for line in lines:
@@ -78,11 +81,11 @@ def word_ranges(cell: str, word_count: int, path: Path, line: int) -> list[range
     return ranges
 
 
-def parse_links(source: Source, token_of: Sequence[int]) -> list[Link]:
-    links = []
-    for line, row in rows_of(source):
-        if row["dir"] not in ("1<2", "1>2"):
-            message = f"the direction is '{row['dir'][:20]}', and must be 1<2 or 1>2."
+def parse_rows(source: Source, token_of: Sequence[int]) -> list[Row]:
+    rows = []
+    for line, row in cells_of(source):
+        if row["dir"] not in _DIRECTIONS:
+            message = f"the direction is '{row['dir'][:20]}', and must be 1<2, 1>2 or _."
             raise InputError(message, source.path, line)
         first, second = (
             tuple(sorted({token_of[word] for part in ranges for word in part}))
@@ -92,5 +95,5 @@ def parse_links(source: Source, token_of: Sequence[int]) -> list[Link]:
             )
         )
         kind = row.get("rel_type", "").lower()
-        links.append(Link(first, second, row["dir"] == "1>2", kind, row["orig_label"]))
-    return links
+        rows.append(Row(first, second, _DIRECTIONS[row["dir"]], kind, row["orig_label"]))
+    return rows

@@ -56,7 +56,11 @@ def import_problems(cas: Cas, text: str | None = None) -> list[Problem]:
             for fs in cas.select(DOCUMENT_ANNOTATION)[1:]
         ),
     ]
-    return [Problem(rule, uima.describe(fs)) for rule, fs in found]
+    problems = [Problem(rule, uima.describe(fs)) for rule, fs in found]
+    # Where there are no tokens, INCEpTION makes them, and gives up if it finds none.
+    if BLANKS.issuperset(text) and not cas.select(uima.TOKEN):
+        problems.append(Problem("the text has no tokens", "the document"))
+    return problems
 
 
 _Findings = Iterator[tuple[str, FeatureStructure]]
@@ -103,11 +107,15 @@ def _relations(cas: Cas) -> _Findings:
     index = cas.views[0].type_index
     for kind in cas.typesystem.get_types():
         if kind.get_feature("Governor") and kind.get_feature("Dependent"):
+            is_dependency = cas.typesystem.subsumes(uima.DEPENDENCY, kind.name)
             for fs in filter(uima.is_annotation, index.get(kind.name, ())):
                 if not (uima.is_annotation(fs.Governor) and uima.is_annotation(fs.Dependent)):
                     yield "a relation lacks one of its ends", fs
                 elif (fs.begin, fs.end) != (fs.Dependent.begin, fs.Dependent.end):
                     yield "a relation does not lie on its Dependent", fs
+                # INCEpTION draws a dependency between the tags of its tokens.
+                elif is_dependency and any(end.pos is None for end in (fs.Governor, fs.Dependent)):
+                    yield "a dependency lacks one of its ends, a token's part of speech", fs
 
 
 def _tags(cas: Cas) -> _Findings:

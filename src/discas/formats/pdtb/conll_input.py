@@ -1,6 +1,7 @@
 """Reading a folder of the CoNLL-2015/16 shared tasks: parses.json, raw/ and relations.json."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +18,7 @@ from discas.core.errors import InputError, unknown_name
 from discas.core.io import ReadOptions, Source
 from discas.core.layers import RELATION_TYPES, ROOT, Relation, Span, Token
 from discas.core.limits import MAX_FILE_BYTES
-from discas.formats.gold import TYPES_BY_LOWER_CASE, complete_relations, merged
+from discas.formats.gold import TYPES_BY_LOWER_CASE, complete_relations, mark_relations, merged
 from discas.formats.json_checks import validated
 from discas.formats.sources import Excerpt, excerpt, stream_text, text_of, whole
 from discas.formats.treebanks import penn
@@ -117,8 +118,16 @@ def scan_conll(parses: Path, options: ReadOptions) -> Iterator[Source]:
     for source in _members(parses, options.encoding):
         name = PurePosixPath(source.id)
         raw = () if name.is_absolute() or ".." in name.parts else (parses.parent / "raw" / name,)
-        own = tuple(relations.get(source.id, ()))
+        own = tuple(relations.pop(source.id, ()))
         yield replace(source, companions=(*filter(Path.is_file, raw), *gold), beside=own)
+    if relations:
+        logging.getLogger("discas").warning(
+            "%s: left out the relations of %d document(s) that are not in %s, such as %r.",
+            gold[0],
+            len(relations),
+            parses.name,
+            min(relations),
+        )
 
 
 def read_conll(source: Source, options: ReadOptions) -> Document:
@@ -143,6 +152,8 @@ def read_conll(source: Source, options: ReadOptions) -> Document:
     rows = source.beside if isinstance(source, Excerpt) else ()
     document.relations = merged(_relation(row, len(tokens)) for row in rows)
     complete_relations(document)
+    if any(path != raw for path in source.companions):
+        mark_relations(document)
     return document
 
 

@@ -13,6 +13,16 @@ from discas.formats.native.json_output import Json
 from discas.formats.treebanks.penn import format_trees
 
 Inventory = Literal["conll", "pdtb3"]
+TRIM_ADVICE = (
+    "arguments end in punctuation, which the shared task's data leaves out, so its scorer counts "
+    "them as wrong. Add --trim-punctuation."
+)
+
+
+def has_edge_punctuation(document: Document) -> bool:
+    """Whether arguments end in a full stop or comma more often than the odd one in the PDTB."""
+    ends = [part[-1] for relation in document.relations for part in relation[2:4] if part]
+    return sum(document.tokens[end].form in (".", ",") for end in ends) * 4 > len(ends)
 
 
 def exportable(document: Document, inventory: Inventory) -> tuple[list[Relation], list[str]]:

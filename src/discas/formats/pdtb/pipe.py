@@ -19,6 +19,7 @@ _COLUMNS = 34
 _TYPE, _CONNECTIVE, _WORDING, _ARG1, _ARG2, _OFFSET, _PROVENANCE = 0, 1, 7, 14, 20, 31, 32
 _SENSES = (8, 9, 11, 12)
 _VERDICT = 27
+_US = "discas"
 _SPAN = re.compile(r"([0-9]{1,12})\.\.([0-9]{1,12})")
 _ADVICE = "Check that the raw text is the one that was annotated, and its encoding."
 
@@ -30,6 +31,7 @@ class PipeLine(NamedTuple):
     senses: tuple[str, ...]
     wording: str
     number: int
+    is_ours: bool
 
     @property
     def spans(self) -> list[CharacterSpan]:
@@ -46,6 +48,10 @@ def parse_pipes(source: Source, text_length: int, encoding: str = "utf-8") -> li
 def pipes_over(document: Document, source: Source, encoding: str = "utf-8") -> list[PipeLine]:
     """The lines of a file, with their offsets counted in the way that fits the document's text."""
     text, written = document.text, _parse_lines(source, encoding)
+    # Our own spans may lie on parts of words, but their connectives vouch for them.
+    if all(line.is_ours for line in written) and set(_worded_connectives(written, text)) == {True}:
+        _check_length(written, len(text), source.path)
+        return written
     lines, least = written, None
     for counting in offsets.countings(text):
         moved = [line._replace(parts=tuple(map(counting.spans, line.parts))) for line in written]
@@ -86,7 +92,8 @@ def _parse_line(row: list[str], number: int) -> PipeLine:
     connective = _spans(row[_CONNECTIVE]) if kind in CONNECTIVE_TYPES else []
     parts = (connective, _spans(row[_ARG1]), _spans(row[_ARG2]))
     wording = "" if row[_WORDING] == "_" else row[_WORDING]
-    return PipeLine(kind, parts, tuple(row[column] for column in _SENSES), wording, number)
+    senses = tuple(row[column] for column in _SENSES)
+    return PipeLine(kind, parts, senses, wording, number, _US in row[_PROVENANCE : _PROVENANCE + 1])
 
 
 def _spans(column: str) -> list[CharacterSpan]:
@@ -119,7 +126,7 @@ def _worded_connectives(lines: Sequence[PipeLine], text: str) -> list[bool]:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text.lower())
+    return unicodedata.normalize("NFC", text.lower().replace("|", " "))
 
 
 def _check_fit(lines: Sequence[PipeLine], document: Document, path: Path) -> None:
@@ -167,7 +174,7 @@ def format_pipes(document: Document) -> str:
             for part in (relation.connective, relation.arg1, relation.arg2)
         )
         row = [""] * _COLUMNS
-        row[_TYPE], row[_PROVENANCE] = relation.type, "discas"
+        row[_TYPE], row[_PROVENANCE] = relation.type, _US
         row[_CONNECTIVE], row[_ARG1], row[_ARG2] = map(format_spans, (connective, arg1, arg2))
         row[_OFFSET] = row[_CONNECTIVE] or (str(arg2[0][0]) if arg2 else "")
         row[_WORDING] = text_of_spans(document.text, connective).lower()

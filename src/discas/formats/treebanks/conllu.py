@@ -34,6 +34,11 @@ def parse_conllu(source: Source, options: ReadOptions) -> Parsed:
     document = Document("".join(builder.pieces), source.id, language or options.language)
     document.tokens = builder.tokens
     document.sentences = builder.sentences
+    if lines := builder.stray_heads:
+        document.notices.append(
+            f"left out the dependencies of {len(lines)} sentence(s), in which a head (column 7) is "
+            f"no word of the sentence or leads round in a circle. The first is in line {lines[0]}."
+        )
     return Parsed(document, builder.token_of, builder.misc)
 
 
@@ -103,6 +108,7 @@ class _Builder:
         self.sentences: list[Span] = []
         self.token_of: list[int] = []
         self.misc: list[str] = []
+        self.stray_heads: list[int] = []
 
     def _append(self, text: str) -> None:
         self.pieces.append(text)
@@ -115,7 +121,8 @@ class _Builder:
         if self.tokens and not self.gap_is_given:
             self._append("\n\n" if "newpar" in sentence.comments else " ")
         self._append(_spaces(surfaces[0][MISC], "SpacesBefore") or "")
-        heads = sentence.heads()
+        heads, stray = sentence.heads()
+        self.stray_heads += [stray] if stray else []
 
         # Each token as its begin, its form, the word that stands for it, and its uncut words.
         cut: list[tuple[int, str, int, tuple[Word, ...]]] = []

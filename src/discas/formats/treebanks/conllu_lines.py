@@ -11,6 +11,7 @@ from discas.core.io import Source
 from discas.formats.sources import lines_of
 
 _COMMENT = re.compile(r"#\s*(?:(text|language)\s*=(.*)|(newpar)(?:\s|$))")
+_OPENS_SENTENCE = re.compile(r"#\s*(?:sent_id|text|newpar)\b")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 ID, FORM, HEAD, MISC = 0, 1, 6, 9
@@ -45,16 +46,21 @@ class Sentence:
             start = stop
         return groups
 
-    def heads(self) -> list[int | None]:
-        """Each word's head as an index into the sentence's words."""
+    def heads(self) -> tuple[list[int | None], int | None]:
+        """Each word's head as an index into the sentence's words.
+
+        If they make no tree, there are none, and the line of the first word at fault is given.
+        """
         heads: list[int | None] = []
-        count = len(self.words)
+        count, stray = len(self.words), None
         for row, line in zip(self.words, self.lines, strict=True):
             head = row[HEAD]
             if head.isdecimal() and len(head) < 10 and int(head) <= count:
                 heads.append(int(head) - 1)
             elif head == "_":
                 heads.append(None)
+            elif head.removeprefix("-").isdecimal():
+                stray = stray or line
             else:
                 raise InputError(
                     f"the head (column 7) is '{head[:20]}'. "
@@ -62,13 +68,9 @@ class Sentence:
                     self.path,
                     line,
                 )
-        if (looping := first_in_cycle(heads)) is not None:
-            raise InputError(
-                "this word's heads (column 7) go round in a circle and never reach the root, 0.",
-                self.path,
-                self.lines[looping],
-            )
-        return heads
+        if not stray and (looping := first_in_cycle(heads)) is not None:
+            stray = self.lines[looping]
+        return ([None] * count, stray) if stray else (heads, None)
 
 
 def read_sentences(source: Source, encoding: str) -> Iterator[Sentence]:
@@ -83,6 +85,10 @@ def read_sentences(source: Source, encoding: str) -> Iterator[Sentence]:
                 yield sentence
                 sentence = Sentence(source.path)
         elif line[0] == "#":
+            # A file that lacks its last blank line may have been joined to the next.
+            if sentence.words and _OPENS_SENTENCE.match(line):
+                yield sentence
+                sentence = Sentence(source.path)
             if match := _COMMENT.match(line):
                 sentence.comments[match[1] or match[3]] = (match[2] or "").strip()
         else:
@@ -94,6 +100,15 @@ def _add_unusual_row(sentence: Sentence, row: Row, line: int) -> None:
     path = sentence.path
     if len(row) > 10 and not "".join(row[10:]).strip():
         row = row[:10]
+    if len(row) == 1 and len(row[0].split()) > 1:
+        row = row[0].split()
+        if len(row) != 10:
+            raise InputError(
+                f"this line has spaces for tabs, and they cut it into {len(row)} columns where "
+                "CoNLL-U has 10. Save the file with tabs between its columns.",
+                path,
+                line,
+            )
     if len(row) != 10:
         raise InputError(
             f"a token line needs 10 columns with tabs between them, and this one has {len(row)}.",

@@ -25,11 +25,11 @@ def mark_losses(document: Document) -> list[str]:
     return losses
 
 
-def _marks(document: Document) -> list[list[str]]:
+def _marks(document: Document, names_rows: bool) -> list[list[str]]:
     """Each token's entries for the MISC column."""
     count, edus = len(document.tokens), document.edus
     marks: list[list[str]] = [[] for _ in range(count)]
-    if document.relations:
+    if document.relations or document.is_annotated("Connective"):
         tags = ["Conn=O"] * count
         for relation in document.relations:
             for start, stop in runs(relation.connective):
@@ -39,7 +39,7 @@ def _marks(document: Document) -> list[list[str]]:
         for row, relation in enumerate(filter(is_complete, document.relations), 1):
             for index in relation.connective:
                 rows.setdefault(index, []).append(str(row))
-        for index, own in rows.items():
+        for index, own in rows.items() if names_rows else ():
             marks[index].append("ConnRow=" + ",".join(own))
     if edus:
         segments = flat_segments(edus, count)
@@ -121,11 +121,11 @@ def _header(document: Document) -> list[str]:
     return [f"# newdoc id = {one_cell(document.id)}"]
 
 
-def format_conllu(document: Document) -> str:
-    """For a document whose tokens all lie in sentences."""
+def format_conllu(document: Document, names_rows: bool = True) -> str:
+    """For a document whose tokens all lie in sentences. `names_rows` adds ConnRow=."""
     paragraphs = set(paragraph_starts(document.text, document.tokens))
     implied = {start: "\n\n" if start in paragraphs else " " for start, _ in document.sentences}
-    misc = (_marks(document), _spacing(document, implied))
+    misc = (_marks(document, names_rows), _spacing(document, implied))
     lines = _header(document)
     if document.language:
         lines.append(f"# language = {one_cell(document.language)}")
@@ -138,7 +138,7 @@ def format_conllu(document: Document) -> str:
     return "\n".join(lines) + "\n"
 
 
-def format_tok(document: Document) -> str:
-    misc = (_marks(document), _spacing(document, {}))
+def format_tok(document: Document, names_rows: bool = True) -> str:
+    misc = (_marks(document, names_rows), _spacing(document, {}))
     rows = _rows(document, 0, len(document.tokens), misc, syntax=False)
     return "\n".join([*_header(document), *rows]) + "\n\n"

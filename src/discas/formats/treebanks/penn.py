@@ -18,7 +18,7 @@ from discas.formats.sources import Excerpt, bytes_of, excerpt, stream_text
 NO_TREE = "(())"
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^()\s][^()]*?)\s*\)|\(\s*([^\s()]*)|(\))|[^\s()]+")
 _ESCAPE = re.compile(r"-[LR][RSC]B-")
-_FIRST_WORD = re.compile(rb"^1\t", re.MULTILINE)
+_FIRST_WORD = re.compile(rb"^1[\t ]", re.MULTILINE)
 _LABEL = re.compile(r"(-[A-Z]+-|[^-=]*)(?:-([^\d=][^=]*?))?(?:[-=]\d+)*")
 
 
