@@ -128,6 +128,7 @@ def test_a_document_without_relations_is_annotated_if_its_folder_is(tmp_path, ca
     path = folder(tmp_path, "Go", ("Go", 0, 2))
     assert not read(path)[0].is_annotated("Connective")
     saved(path / "relations.json", '{"DocID": "other"}\n')
+    assert (read(path, gold=False)[0].marked_layers, caplog.messages) == ([], [])
     assert read(path)[0].marked_layers == list(RELATIONS.names)
     assert "relations of 1 document(s) that are not in parses.json, such as 'other'" in caplog.text
 

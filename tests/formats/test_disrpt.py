@@ -116,6 +116,11 @@ def test_a_document_without_relations_is_annotated_as_its_corpus_is(tmp_path, ki
     assert read(tmp_path)[0].marked_layers == layers
 
 
+def test_a_tok_file_that_is_masked_otherwise_has_the_same_words(tmp_path, caplog):
+    saved(corpus(tmp_path).with_suffix(".tok"), SEGMENTS.replace("Paul", "____"))
+    assert (len(read(tmp_path)), caplog.messages) == (1, [])
+
+
 def test_a_tok_file_with_other_words_is_not_dropped(tmp_path, caplog):
     corpus(tmp_path / "loose", name="toy.conllu")
     saved(tmp_path / "loose" / "toy.tok", table("# newdoc id = a\n1 Other"))

@@ -8,6 +8,7 @@ from support import tokenised
 
 from discas.cli.main import execute
 from discas.core.layers import Relation
+from discas.core.rst_relations import GUM
 from discas.core.senses import PDTB3_SENSES
 from discas.formats.disrpt.labels import UNIFIED_LABELS, unified
 from discas.formats.disrpt.rels_output import COLUMNS, CONTEXT_TOKENS, HEADER, relation_rows
@@ -118,7 +119,7 @@ def test_a_row_does_not_repeat_all_of_an_endless_sentence():
 
 
 def test_every_sense_has_a_unified_label():
-    assert None not in map(unified, (*PDTB3_SENSES, "Hypophora"))
+    assert None not in map(unified, (*PDTB3_SENSES, "Hypophora", *set(GUM.names) - {"same-unit"}))
     assert [unified(label) for label in ("joint-sequence", "joint-list", "mine")] == [
         "temporal",
         "conjunction",

@@ -101,7 +101,10 @@ def _words(path: Path, encoding: str) -> Iterator[str]:
 
 def _same_words(one: Path, other: Path, options: ReadOptions) -> bool:
     pairs = zip_longest(_words(one, options.encoding), _words(other, options.encoding))
-    return one == other or all(left == right for left, right in pairs)
+    # The masking of licensed texts misses a few words, and not the same ones in both files.
+    return one == other or all(
+        a == b or (a and b and "" in (a.strip("_"), b.strip("_"))) for a, b in pairs
+    )
 
 
 def _companions(path: Path, options: ReadOptions) -> tuple[Path | None, ...]:

@@ -113,8 +113,8 @@ def _relations_by_document(path: Path, encoding: str) -> dict[str, list[Excerpt]
 
 
 def scan_conll(parses: Path, options: ReadOptions) -> Iterator[Source]:
-    gold = tuple(filter(Path.is_file, map(parses.with_name, _RELATIONS)))[: options.gold]
-    relations = _relations_by_document(gold[0], options.encoding) if gold else {}
+    gold = tuple(filter(Path.is_file, map(parses.with_name, _RELATIONS)))[:1]
+    relations = _relations_by_document(gold[0], options.encoding) if gold and options.gold else {}
     for source in _members(parses, options.encoding):
         name = PurePosixPath(source.id)
         raw = () if name.is_absolute() or ".." in name.parts else (parses.parent / "raw" / name,)
@@ -152,7 +152,7 @@ def read_conll(source: Source, options: ReadOptions) -> Document:
     rows = source.beside if isinstance(source, Excerpt) else ()
     document.relations = merged(_relation(row, len(tokens)) for row in rows)
     complete_relations(document)
-    if any(path != raw for path in source.companions):
+    if options.gold and any(path != raw for path in source.companions):
         mark_relations(document)
     return document
 
