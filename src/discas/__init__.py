@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from discas.core.moves import Move
     from discas.engine.batches.summary import Summary
     from discas.evaluation.run import evaluate
+    from discas.findings.frames import table
     from discas.parser import Parser, load
     from discas.training.run import train
     from discas.views.notebook import show
@@ -73,6 +74,7 @@ __all__ = [
     "load",
     "run",
     "show",
+    "table",
     "train",
 ]
 
@@ -88,6 +90,7 @@ _HOMES = {
     "core.layers": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
     "engine.batches.summary": "Summary",
     "evaluation.run": "evaluate",
+    "findings.frames": "table",
     "parser": "Parser load",
     "training.run": "train",
     "views.notebook": "show",

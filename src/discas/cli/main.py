@@ -9,7 +9,19 @@ from typing import Annotated
 import typer
 
 from discas import __version__
-from discas.cli import catalogue, convert, download, evaluate, inception_layers, run, serve, train
+from discas.cli import (
+    agree,
+    catalogue,
+    convert,
+    download,
+    evaluate,
+    find,
+    inception_layers,
+    run,
+    serve,
+    stats,
+    train,
+)
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
 from discas.core.garbage import collect_rarely
@@ -45,6 +57,9 @@ def _discas(
 # Commands, in the order of --help.
 app.command("run")(run.run)
 app.command("convert")(convert.convert)
+app.command("stats")(stats.stats)
+app.command("find")(find.find)
+app.command("agree")(agree.agree)
 app.command("list")(catalogue.list_all)
 app.command("describe")(catalogue.describe)
 app.command("download")(download.download)

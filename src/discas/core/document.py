@@ -1,19 +1,21 @@
 """Typed access to one document's CAS."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Final, Generic, Self, TypeVar, cast
 
-from discas.core import cas_graph, cas_record, stored, type_system, uima
+from discas.core import cas_graph, cas_record, json_form, stored, type_system, uima
 from discas.core import layers as built_in
 from discas.core.errors import InputError, unknown_name
 from discas.core.layer import Layer, Part
 from discas.core.layers import BUILT_IN, LAYERS, TOKENS
 from discas.core.moves import Move
+from discas.core.spans import edu_parts, runs
 from discas.core.stored import StoredLayer
 from discas.core.uima import Cas, TokenOffsets
-from discas.core.values import Span
+from discas.core.values import Edu, Span
 
 Value = TypeVar("Value")
 
@@ -88,6 +90,21 @@ class Document:
 
     def covered_text(self, start: int, stop: int) -> str:
         return self._text[self.tokens[start].begin : self.tokens[stop - 1].end]
+
+    def text_of(self, part: Edu | Span | Iterable[int]) -> str:
+        """An EDU without those inside it, a span, or a part of a relation. A gap is one space."""
+        spans: Sequence[Span]
+        if isinstance(part, Edu):
+            spans = self.derived(_edu_parts, "edus").get(part[:2], [Span(part.start, part.stop)])
+        elif hasattr(part, "start") and hasattr(part, "stop"):
+            spans = [Span(part.start, part.stop)]
+        else:
+            spans = runs(part)
+        return " ".join(self.covered_text(start, stop) for start, stop in spans if start < stop)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--to json` writes, as dicts and lists."""
+        return dict(json.loads(json.dumps(json_form.to_json(self))))
 
     def derived(self, build: Callable[["Document"], Value], *layers: str) -> Value:
         """`build(self)`, computed once for as long as the named attributes stay the same."""
@@ -361,6 +378,10 @@ class Document:
                 twin.set(layer, self.get(layer))
                 twin.mark_annotated(*self._marked.intersection(layer.names))
         return twin
+
+
+def _edu_parts(document: Document) -> dict[tuple[int, int], list[Span]]:
+    return dict(zip((edu[:2] for edu in document.edus), edu_parts(document.edus), strict=True))
 
 
 def _check_nothing_dangles(cas: Cas, before: Sequence[uima.FeatureStructure]) -> None:

@@ -17,7 +17,7 @@ COLUMNS: Final = (
 def edu_rows(document: Document) -> Iterator[Row]:
     """All columns but the first. An EDU that depends on several has its first link."""
     tokens = document.tokens
-    links = {link.dependent: link for link in reversed(getattr(document, "links", ()))}
+    links = {link.dependent: link for link in reversed(document.links)}
     for index, (edu, shape) in enumerate(zip(document.edus, edu_shapes(document), strict=True)):
         spans = [(tokens[start].begin, tokens[stop - 1].end) for start, stop in shape.parts]
         link = links.get(index)
