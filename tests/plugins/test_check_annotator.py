@@ -16,7 +16,7 @@ from discas.engine.loading.yaml_values import Origin
 from discas.testing import check_annotator, samples
 from discas.testing.validity import faults
 
-TYPES = Path(__file__).parents[2] / "examples/plugin/discas_flat/types.xml"
+TYPES = Path(__file__).parents[1] / "promises/released/d97575d/released_flat/types.xml"
 DOUBT = "org.example.Doubt"
 COUNTER = itertools.count(1)
 

@@ -9,6 +9,10 @@ from pathlib import Path
 
 import cassis
 import pytest
+from format_support import read
+
+from discas import evaluate, load, run
+from discas.evaluation.counts import Counts
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -56,3 +60,21 @@ def test_it_swaps_in_and_its_type_reaches_the_xmi(python, tmp_path):
     types = cassis.load_typesystem(tmp_path / "TypeSystem.xml")
     doubts = cassis.load_cas_from_xmi(tmp_path / "bridge.xmi", types).select("org.example.Doubt")
     assert len(doubts) == len(analysis["tokens"])
+
+
+def test_its_layer_is_stored_read_back_and_scored(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES / "plugin")
+    from discas_flat import DOUBTS
+
+    def flat(margin):
+        return ["repair.use=discas_flat:FlatEdus", f"repair.margin={margin}"]
+
+    source = EXAMPLES / "bridge.conllu"
+    doubts = load("classic-en", overrides=flat(0.49)).document(source).get(DOUBTS)
+    assert doubts
+    for kind in ("json", "xmi"):
+        run("classic-en", source, tmp_path / kind, to=kind, overrides=flat(0.49))
+        (stored,) = read(tmp_path / kind / f"bridge.{kind}")
+        assert stored.get(DOUBTS) == doubts
+        scores = evaluate("classic-en", tmp_path / kind, overrides=flat(1)).results[0].metrics
+        assert scores[DOUBTS.name] == Counts(len(doubts), len(stored.tokens), len(doubts))

@@ -5,6 +5,7 @@ example plug-in, and trained/ from examples/corpus. The -layers.json files are w
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -79,3 +80,12 @@ def test_a_plug_in_of_the_release_runs_and_its_type_reaches_json(tmp_path, monke
     old, new = (json.loads(read_text(tmp_path / side / "bridge.json")) for side in ("old", "new"))
     places = [[(doubt["begin"], doubt["end"]) for doubt in f["layers"][DOUBT]] for f in (old, new)]
     assert places[0] == places[1] != []
+
+
+def test_links_lose_the_roles_that_the_release_gave_them(tmp_path):
+    source = STORED / "output" / "bridge.xmi"
+    discas.convert(source, tmp_path / "converted", to="xmi")
+    discas.convert(STORED / "output" / "bridge.json", tmp_path / "new", to="xmi")
+    files = [source, tmp_path / "converted/bridge.xmi", tmp_path / "new/bridge.xmi"]
+    roles = [set(re.findall(r' role="(\w*)"', read_text(file))) for file in files]
+    assert roles == [{"connective", "arg1", "arg2"}, {""}, {""}]

@@ -1,13 +1,22 @@
-"""An example plug-in: flat EDUs, with the doubtful cuts marked for a person to review."""
+"""An example plug-in: flat EDUs, with the doubtful cuts as a layer for a person to review."""
 
 from itertools import pairwise
-from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import Field
 
-from discas import Annotator, Document, Edu, Parameters
+from discas import Annotator, Document, Edu, Layer, Parameters
 
-DOUBT = "org.example.Doubt"
+
+class Doubt(NamedTuple):
+    """A token at which an EDU may or may not start."""
+
+    start: int
+    stop: int
+    probability: float | None = None
+
+
+DOUBTS = Layer("org.example.Doubt", Doubt)
 
 
 class FlatParameters(Parameters):
@@ -19,17 +28,14 @@ class FlatEdus(Annotator[FlatParameters]):
     """Starts an EDU wherever one probably opens, and nests nothing."""
 
     Parameters = FlatParameters
+    own_layers = (DOUBTS,)
     requires = frozenset({"Token", "Boundary"})
-    provides = frozenset({"EDU", DOUBT})
-    typesystem = Path(__file__).with_name("types.xml")
+    provides = frozenset({"EDU", DOUBTS.name})
 
     def process(self, document: Document) -> None:
-        tokens, threshold = document.tokens, self.parameters.threshold
+        threshold, margin = self.parameters.threshold, self.parameters.margin
         opening = [boundary.left + boundary.both for boundary in document.boundaries]
-        cuts = {0, len(tokens)} | {index for index, p in enumerate(opening) if p >= threshold}
+        cuts = {0, len(opening)} | {index for index, p in enumerate(opening) if p >= threshold}
         document.edus = [Edu(start, stop) for start, stop in pairwise(sorted(cuts))]
-        cas = document.cas
-        doubt = cas.typesystem.get_type(DOUBT)
-        for token, p in zip(tokens, opening, strict=True):
-            if abs(p - threshold) < self.parameters.margin:
-                cas.add(doubt(begin=token.begin, end=token.end, probability=p))
+        doubts = [Doubt(i, i + 1, p) for i, p in enumerate(opening) if abs(p - threshold) < margin]
+        document.set(DOUBTS, doubts)

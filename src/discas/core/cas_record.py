@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 from discas.core import uima
 from discas.core.errors import InputError
 from discas.core.flat import is_plain
+from discas.core.layers import LAYERS
 from discas.core.type_system import DOCUMENT_ANNOTATION
 from discas.core.uima import Cas
 
@@ -32,8 +33,15 @@ def read(cas: Cas) -> Record:
         getattr(about, "documentId", None) or "",
         "" if language == _NO_LANGUAGE else language,
         {key: value for key, value in _field(cas, _METADATA, dict).items() if is_plain(value)},
-        [name for name in _field(cas, _ANNOTATED, list) if isinstance(name, str)],
+        [name for name in _field(cas, _ANNOTATED, list) if _can_hold(cas, name)],
     )
+
+
+def _can_hold(cas: Cas, layer: object) -> bool:
+    """An editor that lacks a plug-in's type drops its annotations, but not the record of them."""
+    if not isinstance(layer, str):
+        return False
+    return layer in LAYERS or ("." in layer and cas.typesystem.contains_type(layer, True))
 
 
 def _field(cas: Cas, key: str, kind: type) -> Any:

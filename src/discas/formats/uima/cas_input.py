@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from discas.core import cas_graph, type_system, uima
+from discas.core.cas_discourse import PARTS
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.limits import MAX_DOCUMENT_CHARACTERS
@@ -168,6 +169,11 @@ def document_of(cas: Cas, id: str, path: Path | str) -> Document:
     for relation in cas.select(uima.RELATION):
         if relation.relationType in SENSELESS_TYPES and not relation.sense:
             relation.sense = relation.relationType
+        for name, _, _ in PARTS:
+            for link in uima.elements(getattr(relation, name)):
+                # discas 0.1 named each link, which curation takes for a disagreement.
+                if getattr(link, "role", None) == name:
+                    link.role = ""
     document = checked_document(cas, id, path)
     with faults_of(path, "annotation"), uima.paused_gc():
         document.notices += unfinished_annotation(cas, document)
