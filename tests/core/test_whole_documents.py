@@ -6,6 +6,8 @@ import pickle
 
 import pytest
 from format_support import read, saved
+from hypothesis import given
+from hypothesis import strategies as st
 from support import bridge, layers, tokenised
 
 import discas
@@ -13,9 +15,11 @@ from discas import Edu
 from discas.core import uima
 from discas.core.layers import RELATIONS
 from discas.formats.native.json_output import json_line, to_json
+from discas.formats.treebanks.conllu_metadata import metadata_comments, read_metadata
 from discas.formats.uima.xmi_output import to_xmi
 
 METADATA = {"path": "a/b.txt", "year": 1999, "code": "007", "mark": 2.0, "ok": True, "é =\n": " \0"}
+AWKWARD = st.text('1.0é ="\\\n\u2028', max_size=5) | st.sampled_from(["true", "null", "NaN", '"a"'])
 ARC = """<typeSystemDescription xmlns="http://uima.apache.org/resourceSpecifier"><types>
 <typeDescription><name>my.Arc</name><supertypeName>uima.tcas.Annotation</supertypeName><features>
 <featureDescription><name>to</name><rangeTypeName>uima.tcas.Annotation</rangeTypeName>
@@ -42,6 +46,8 @@ def with_arc():
         ("jsonl", "output.jsonl"),
         ("xmi", "note.xmi"),
         ("cas-json", "note.cas.json"),
+        ("conllu", "note.conllu"),
+        ("tok", "note.tok"),
     ],
 )
 def test_metadata_and_the_record_survive(tmp_path, writer, name):
@@ -52,6 +58,17 @@ def test_metadata_and_the_record_survive(tmp_path, writer, name):
     (back,) = read(tmp_path / "out" / name)
     assert json.dumps(back.metadata) == json.dumps(METADATA)
     assert (back.is_annotated("Connective"), back.is_annotated("NonExplicit")) == (True, False)
+
+
+@given(
+    st.dictionaries(
+        AWKWARD, AWKWARD | st.integers() | st.booleans() | st.floats(-1e30, 1e30), max_size=4
+    )
+)
+def test_any_metadata_survives_conllu_comments(metadata):
+    lines = "\n".join(metadata_comments(metadata)).splitlines()
+    back = read_metadata(line.removeprefix("# meta::") for line in lines)
+    assert json.dumps(back) == json.dumps(metadata)
 
 
 def test_unknown_plain_fields_of_a_json_line_are_metadata(tmp_path):

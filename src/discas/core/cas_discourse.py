@@ -180,8 +180,8 @@ def _link_type(cas: Cas, name: str) -> str:
 def new_links(cas: Cas, name: str, targets: Iterable[FeatureStructure]) -> FeatureStructure:
     """The value for one of Relation's link features."""
     link_type = _link_type(cas, name)
-    # No role: INCEpTION gives none to a link that a person draws, and curation compares roles.
-    links = [uima.create(cas, link_type, target=target) for target in targets]
+    # INCEpTION gives the links that people draw an empty role, and curation compares roles.
+    links = [uima.create(cas, link_type, role="", target=target) for target in targets]
     return uima.create(cas, "uima.cas.FSArray", elements=links)
 
 

@@ -8,6 +8,7 @@ from discas.core.io import ReadOptions, Source
 from discas.core.layers import LAYERS, ROOT, Span, Token, Word
 from discas.formats.treebanks import multiwords
 from discas.formats.treebanks.conllu_lines import FORM, MISC, Row, Sentence, read_sentences
+from discas.formats.treebanks.conllu_metadata import read_metadata
 
 SYNTAX_LAYERS = frozenset(LAYERS[: LAYERS.index("Chunk")])
 SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
@@ -26,12 +27,14 @@ class Parsed(NamedTuple):
 def parse_conllu(source: Source, options: ReadOptions) -> Parsed:
     """The text and syntax of one document. Of MISC, only the spacing is interpreted."""
     builder = _Builder()
-    language = ""
+    language, fields = "", []
     for sentence in read_sentences(source, options.encoding):
         language = sentence.comments.get("language", language)
+        fields += sentence.metadata
         if sentence.words:
             builder.add(sentence)
     document = Document("".join(builder.pieces), source.id, language or options.language)
+    document.metadata = read_metadata(fields)
     document.tokens = builder.tokens
     document.sentences = builder.sentences
     if lines := builder.stray_heads:

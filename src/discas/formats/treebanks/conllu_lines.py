@@ -11,6 +11,7 @@ from discas.core.io import Source
 from discas.formats.sources import lines_of
 
 _COMMENT = re.compile(r"#\s*(?:(text|language)\s*=(.*)|(newpar)(?:\s|$))")
+_METADATA = re.compile(r"#\s*meta::(.*)")
 _OPENS_SENTENCE = re.compile(r"#\s*(?:sent_id|text|newpar)\b")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
@@ -27,6 +28,7 @@ class Sentence:
     multiwords: dict[int, tuple[int, Row]] = field(default_factory=dict)
     """By the index of its first word, each multiword token's stop and row."""
     comments: dict[str, str] = field(default_factory=dict)
+    metadata: list[str] = field(default_factory=list)
 
     def groups(self) -> list[tuple[Row, int, int]]:
         """Each surface token's row, with the start and stop of its words."""
@@ -91,6 +93,8 @@ def read_sentences(source: Source, encoding: str) -> Iterator[Sentence]:
                 sentence = Sentence(source.path)
             if match := _COMMENT.match(line):
                 sentence.comments[match[1] or match[3]] = (match[2] or "").strip()
+            elif match := _METADATA.match(line):
+                sentence.metadata.append(match[1])
         else:
             _add_unusual_row(sentence, row, number)
     yield sentence

@@ -9,6 +9,7 @@ from discas.core.spans import flat_segments, paragraph_starts, runs
 from discas.formats.gold import crossing_edus, is_complete
 from discas.formats.losses import CROSSING, UNFINISHED, one_cell
 from discas.formats.treebanks.conllu import SPACE_ESCAPES
+from discas.formats.treebanks.conllu_metadata import metadata_comments
 
 
 def words_of(token: Token) -> list[str]:
@@ -118,7 +119,7 @@ def _leader(token: Token) -> int:
 
 
 def _header(document: Document) -> list[str]:
-    return [f"# newdoc id = {one_cell(document.id)}"]
+    return [f"# newdoc id = {one_cell(document.id)}", *metadata_comments(document.metadata)]
 
 
 def format_conllu(document: Document, names_rows: bool = True) -> str:
