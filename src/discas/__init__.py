@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     )
     from discas.core.moves import Move
     from discas.engine.batches.summary import Summary
+    from discas.evaluation.crossvalidation import cross_validate
+    from discas.evaluation.metrics import score
     from discas.evaluation.run import evaluate
     from discas.findings.frames import table
     from discas.parser import Parser, load
@@ -70,9 +72,11 @@ __all__ = [
     "Word",
     "Writer",
     "convert",
+    "cross_validate",
     "evaluate",
     "load",
     "run",
+    "score",
     "show",
     "table",
     "train",
@@ -89,6 +93,8 @@ _HOMES = {
     "core.moves": "Move",
     "core.layers": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
     "engine.batches.summary": "Summary",
+    "evaluation.crossvalidation": "cross_validate",
+    "evaluation.metrics": "score",
     "evaluation.run": "evaluate",
     "findings.frames": "table",
     "parser": "Parser load",
