@@ -30,7 +30,7 @@ class JsonReader(Reader[Parameters]):
         return True
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
-        yield scan_json(path, options.encoding)
+        return scan_json(path, options.encoding)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         return read_json(source, options)

@@ -2,7 +2,7 @@ import gzip
 import json
 
 import pytest
-from format_support import edu_texts, read, saved, write
+from format_support import EXAMPLES, edu_texts, read, saved, write
 from support import bridge, layers, tokenised
 
 from discas.annotators.readers.json import JsonReader
@@ -105,3 +105,38 @@ def test_offsets_that_an_edit_has_moved_get_a_notice(tmp_path):
     fields["text"] = "So " + fields["text"]
     [document] = read(saved(tmp_path / "note.json", json.dumps(fields)))
     assert "begin or end with a space" in document.notices[0]
+
+
+CASES = EXAMPLES.parent / "tests" / "cases"
+
+
+def test_an_array_holds_several_documents(tmp_path):
+    assert [(d.id, d.text) for d in read(CASES / "array.json")] == [
+        ("one", "It rained, so we stayed in."),
+        ("two", "Then it stopped."),
+    ]
+    path = saved(tmp_path / "all.json", '\ufeff[\r\n {"text": "a"},\r\n {"text": "b"}\r\n]\r\n')
+    assert [(d.id, d.text) for d in read(path)] == [("all-1", "a"), ("all-2", "b")]
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        (',\n{"txt": "b"}]', ":3: text: field required"),
+        ('\n{"text": "b"}]', ":2: invalid JSON: expecting a comma"),
+        (',\n{"text": "b"}', ":3: invalid JSON"),
+        (']\n[{"text": "b"}]', ":2: invalid JSON"),
+    ],
+)
+def test_a_fault_in_an_array_is_placed(tmp_path, rest, message):
+    with pytest.raises(InputError, match="all.json" + message):
+        read(saved(tmp_path / "all.json", '[\n{"text": "a"}' + rest))
+
+
+def test_tokens_may_be_strings(tmp_path):
+    [document] = read(CASES / "string-tokens.jsonl", gold=False)
+    assert " ".join(token.form for token in document.tokens) == "It rained , so we stayed in ."
+    assert (document.tokens[2][:2], document.metadata["year"]) == ((9, 10), 2019)
+    for tokens, message in (('"Go", "in"', r"tokens\[1\] is 'in' where"), ('"Go"', "end before")):
+        with pytest.raises(InputError, match=message):
+            read(saved(tmp_path / "a.jsonl", f'{{"text": "Go on", "tokens": [{tokens}]}}'))

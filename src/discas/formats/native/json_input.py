@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Final, Required, cast
@@ -31,6 +31,10 @@ _HEAD: Final = {
 }
 # It spares the files that discas wrote from being parsed twice.
 _OUR_OPENING: Final = re.compile(r'\{"format_version": ?1, ?"id": ?"([^"\\]+)", ?"language"')
+_ARRAY_OF_DOCUMENTS: Final = re.compile(r"\s*\[\s*(?=[{\]])")
+_SEPARATOR: Final = re.compile(r"\s*(?:,\s*|(?=\]\s*\Z))")
+_WORDS_AS_TOKENS: Final = re.compile(r'"tokens"\s*:\s*\[\s*"')
+_SPACES: Final = re.compile(r"\s*")
 _Entries = dict[Layer[Any], list[Any]]
 
 
@@ -39,9 +43,10 @@ def _entries_of(layer: Layer[Any]) -> Any:
 
 
 @cache
-def _schema() -> TypeAdapter[Json]:
+def _schema(words_as_tokens: bool = False) -> TypeAdapter[Json]:
     """The fields that mean the same in every file. The others come through unchecked."""
     layers = {layer.key: _entries_of(layer) for layer in BUILT_IN if layer.in_json == "always"}
+    layers |= {TOKENS.key: list[str]} if words_as_tokens else {}
     fields = cast(Any, TypedDict)("Document", _HEAD | layers, total=False)
     fields.__pydantic_config__ = ConfigDict(extra="allow")
     return TypeAdapter(fields)
@@ -57,14 +62,34 @@ def _id_of(text: str, fallback: str) -> str:
     return str(id) if isinstance(id, str | int) and id != "" else fallback
 
 
-def scan_json(path: Path, encoding: str) -> Source:
-    return Source(_id_of("".join(stream_text(path, encoding)), path.stem), path)
+def scan_json(path: Path, encoding: str) -> Iterator[Source]:
+    """One document, or an array of them."""
+    text = "".join(stream_text(path, encoding))
+    if opening := _ARRAY_OF_DOCUMENTS.match(text):
+        yield from _elements(text, opening.end(), path)
+    else:
+        yield Source(_id_of(text, path.stem), path)
+
+
+def _elements(text: str, begin: int, path: Path) -> Iterator[Source]:
+    decoder, count, line = json.JSONDecoder(), 0, 1 + text.count("\n", 0, begin)
+    while text[begin : begin + 1] != "]":
+        try:
+            end = decoder.raw_decode(text, begin)[1]
+            if not (separator := _SEPARATOR.match(text, end)):
+                raise json.JSONDecodeError("Expecting a comma or the array's end", text, end)
+        except json.JSONDecodeError as error:
+            raise InputError(f"invalid JSON: {error.msg.lower()}.", path, error.lineno) from None
+        except RecursionError:
+            raise InputError("the JSON is nested too deeply.", path, line) from None
+        count, element = count + 1, text[begin:end]
+        yield excerpt(_id_of(element, f"{path.stem}-{count}"), path, line, element)
+        line, begin = line + text.count("\n", begin, separator.end()), separator.end()
 
 
 def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
     for number, line in enumerate(stream_text(path, encoding), 1):
-        # Files that were joined end to end have a byte order mark at each seam.
-        if line := line.lstrip("\ufeff").strip():
+        if line := line.strip():
             yield excerpt(_id_of(line, f"{path.stem}-{number}"), path, number, line)
 
 
@@ -73,7 +98,34 @@ def read_json(source: Source, options: ReadOptions) -> Document:
 
 
 def fields_of(text: str, source: Source) -> Json:
-    return validated(_schema(), text, source)
+    try:
+        return validated(_schema(), text, source)
+    except InputError:
+        if not _WORDS_AS_TOKENS.search(text):
+            raise
+    fields = validated(_schema(words_as_tokens=True), text, source)
+    return fields | {TOKENS.key: _located(fields.get(TOKENS.key, ()), fields["text"], source)}
+
+
+def _located(words: Sequence[str], text: str, source: Source) -> list[Json]:
+    """The offsets of tokens that are given as strings, which must spell the text."""
+    entries, end, fault = [], 0, ""
+    for index, word in enumerate(map(str.strip, words)):
+        begin = cast(re.Match[str], _SPACES.match(text, end)).end()
+        if not text.startswith(word, begin):
+            there = text[begin : begin + 20]
+            fault = f"tokens[{index}] is {word[:40]!r} where the text has {there!r}"
+            break
+        end = begin + len(word)
+        entries += [{"begin": begin, "end": end}] if word else []
+    if fault or text[end:].strip():
+        raise InputError(
+            f"{fault or 'the tokens end before the text does'}. Tokens that are strings must "
+            "spell the text; leave them out to have it tokenised.",
+            source.path,
+            None if source.content is None else source.line,
+        )
+    return entries
 
 
 def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
