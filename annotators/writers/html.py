@@ -4,16 +4,23 @@ from collections.abc import Iterable, Iterator
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
-from discas.views.html import analysis, index
+from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
+from discas.views.corpus import index
+from discas.views.html import analysis, linked_to_index
 
 
 class HtmlWriter(Writer[Parameters]):
-    """A self-contained page for each document, and an index of them."""
+    """A self-contained page for each document, and an index that searches and counts them."""
+
+    # A view is not meant to be read back, so it loses nothing.
+    holds = frozenset({EVERY_LAYER, OTHER_TYPES})
 
     def render(self, document: Document) -> Rendered:
         page = analysis(document)
         return Rendered({"{name}.html": page.html.encode()}, page.entry)
+
+    def placed(self, content: bytes, name: str) -> bytes:
+        return linked_to_index(content, name)
 
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
         yield index(parts)

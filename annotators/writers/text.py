@@ -7,10 +7,10 @@ from discas.views.text import render_text
 
 
 class TextWriter(Writer[Parameters]):
+    """Nested EDUs in brackets, then each relation, then the tree."""
+
     # A view is not meant to be read back, so it loses nothing.
     holds = frozenset({EVERY_LAYER, OTHER_TYPES})
-
-    """Nested EDUs in brackets, then each relation."""
 
     def render(self, document: Document) -> Rendered:
         return Rendered({"{name}.analysis.txt": render_text(document).encode()})

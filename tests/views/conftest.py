@@ -1,7 +1,12 @@
+import shutil
+
 import pytest
 from support import tokenised
 
-from discas.core.layers import Edu, Relation
+from discas.algorithms.rst_trees import links_of
+from discas.annotators.writers.html import HtmlWriter
+from discas.core.files import write_atomically
+from discas.core.layers import ROOT, Edu, Relation, TreeNode
 
 
 @pytest.fixture
@@ -18,3 +23,65 @@ def story():
         Relation("Implicit", (), (17, 18), (20, 21), ("Contingency.Cause.Reason",), "because"),
     ]
     return document
+
+
+@pytest.fixture
+def story_with_tree(story):
+    story.tree = [
+        TreeNode(0, 23, ROOT, "root", ""),
+        TreeNode(0, 12, 0, "nucleus", "span"),
+        TreeNode(0, 8, 1, "nucleus", "span"),
+        TreeNode(0, 7, 2, "nucleus", "same-unit"),
+        TreeNode(0, 3, 3, "nucleus", "span"),
+        TreeNode(3, 7, 3, "satellite", "attribute"),
+        TreeNode(7, 8, 2, "nucleus", "same-unit"),
+        TreeNode(8, 12, 1, "satellite", "circumstance", 0.8),
+        TreeNode(12, 23, 0, "satellite", "comment"),
+        TreeNode(12, 20, 8, "nucleus", "list"),
+        TreeNode(12, 16, 9, "satellite", "condition"),
+        TreeNode(16, 20, 9, "nucleus", "span"),
+        TreeNode(20, 23, 8, "nucleus", "list"),
+    ]
+    story.links = links_of(story.tree, story.edus)
+    return story
+
+
+@pytest.fixture
+def publish(tmp_path):
+    """Writes documents' pages under their names, and gives the address of their index."""
+
+    def write(documents, earlier=()):
+        writer, parts = HtmlWriter(HtmlWriter.Parameters()), list(earlier)
+        for name, document in documents.items():
+            rendered = writer.render(document)
+            content = writer.placed(rendered.files["{name}.html"], name)
+            write_atomically(tmp_path / f"{name}.html", content)
+            parts.append((name, rendered.part))
+        for file, content in writer.collect(parts):
+            write_atomically(tmp_path / file, b"".join(content))
+        return (tmp_path / "index.html").as_uri()
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no chromium on PATH (on Debian: apt-get install chromium)")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab that must see no error and ask the network for nothing."""
+    tab = browser.new_page(offline=True)
+    faults = []
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("console", lambda message: faults.append(message.text))
+    tab.on("request", lambda r: r.url.startswith("file:") or faults.append(r.url))
+    yield tab
+    tab.close()
+    assert faults == []

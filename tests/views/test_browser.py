@@ -1,13 +1,9 @@
-"""The pages in a real browser."""
-
-import shutil
+"""A document's page in Chromium."""
 
 import pytest
 from support import bridge, tokenised
 
-from discas.annotators.writers.html import HtmlWriter
-from discas.core.files import write_atomically
-from discas.core.layers import Edu, Relation
+from discas.core.layers import ROOT, Edu, Relation, TreeNode
 from discas.views.html import analysis, comparison
 from discas.views.notebook import show
 
@@ -15,29 +11,6 @@ MARKUP = (
     "</script><script>window.ran=1</script> <img src=x onerror='window.ran=1'> "
     '&amp; <!-- {{ 7*7 }} $x$ " \\ 😀'
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no chromium on PATH (on Debian: apt-get install chromium)")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser):
-    """A tab that must see no error and ask the network for nothing."""
-    tab = browser.new_page(offline=True)
-    faults = []
-    tab.on("pageerror", lambda error: faults.append(error))
-    tab.on("console", lambda message: faults.append(message.text))
-    tab.on("request", lambda r: r.url.startswith("file:") or faults.append(r.url))
-    yield tab
-    tab.close()
-    assert faults == []
 
 
 def lit(page, column=0):
@@ -78,7 +51,7 @@ def test_pointing_lights_up_arguments_sense_and_confidence(page, story):
 
 def test_the_keyboard_reaches_every_relation(page, story):
     page.set_content(analysis(story).html)
-    for _ in ("type", "sense", "when"):
+    for _ in ("type", "sense", "confidence", "when"):
         page.keyboard.press("Tab")
     assert lit(page) == WHEN
     assert page.locator(":focus").get_attribute("aria-label") == (
@@ -113,7 +86,7 @@ def test_filters(page, story):
     assert page.locator("output").inner_text() == "1 of 3"
     page.get_by_role("button", name="when").hover()
     assert lit(page) == NOTHING
-    page.get_by_label("Sense").press("Tab")
+    page.get_by_label("Least confidence").press("Tab")
     assert lit(page) == IF_THEN
     page.get_by_label("Sense").select_option("")
     assert listed.all_inner_texts() == ["when", "If … then"]
@@ -130,28 +103,142 @@ def test_a_far_relation_is_shown_without_moving_the_page(page):
     assert 0 < box["y"] < page.viewport_size["height"] - box["height"]
 
 
-def test_markup_stays_text_from_the_index_to_the_page(page, tmp_path):
+def test_markup_stays_text_from_the_index_to_the_page(page, publish):
     document = tokenised(MARKUP, id=MARKUP, language=MARKUP)
-    rest = tuple(range(1, len(document.tokens)))
-    document.edus = [Edu(0, len(document.tokens), label=MARKUP)]
+    document.metadata = {MARKUP: MARKUP, "__proto__": float("nan")}
+    count = len(document.tokens)
+    rest = tuple(range(1, count))
+    document.edus = [Edu(0, 1, label=MARKUP), Edu(1, count)]
     document.relations = [Relation(MARKUP, (0,), rest, rest, (MARKUP + "!",))]
-    writer = HtmlWriter(HtmlWriter.Parameters())
-    rendered, name = writer.render(document), "a b/é #1 & 100%"
-    write_atomically(tmp_path / f"{name}.html", rendered.files["{name}.html"])
-    for file, content in writer.collect([(name, rendered.part)]):
-        write_atomically(tmp_path / file, b"".join(content))
-    page.goto((tmp_path / "index.html").as_uri())
-    assert MARKUP.startswith(page.locator("td.opening").inner_text())
-    page.get_by_role("link", name=name).click()
-    assert page.locator("h1").inner_text() == page.locator(".edu").inner_text() == MARKUP
-    page.get_by_label("Type").first.select_option(index=1)
-    page.get_by_role("button").hover()
-    assert page.locator(".active .sense").inner_text() == MARKUP + "!"
-    assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [
-        None,
-        0,
-        1,
+    document.tree = [
+        TreeNode(0, count, ROOT, "root", ""),
+        TreeNode(0, 1, 0, "nucleus", "span"),
+        TreeNode(1, count, 0, "satellite", MARKUP),
     ]
+    name = "a b/é #1 & 100%"
+    harm = "[window.ran, document.images.length]"
+    page.goto(publish({name: document}))
+    assert MARKUP.startswith(page.locator("td.opening").inner_text())
+    page.get_by_label("Group by").select_option(MARKUP)
+    page.locator("#sense .bar").click()
+    assert page.locator("#groups tbody th").text_content() == MARKUP
+    assert page.evaluate(harm) == [None, 0]
+    page.locator(".hit").click()
+    assert page.locator("h1").inner_text() == page.locator(".line").text_content().strip() == MARKUP
+    assert page.locator(".active .sense").inner_text() == MARKUP + "!"
+    assert page.locator(".labels .satellite").text_content() == MARKUP
+    assert "".join(page.locator(".row p").all_text_contents()) == MARKUP
+    assert page.evaluate(harm) == [None, 0]
+
+
+def test_the_mouse_takes_nothing_from_the_keyboard(page, story):
+    page.set_content(analysis(story).html)
+    page.get_by_label("Least confidence").press("Tab")
+    for passed in (page.get_by_role("button", name="If"), page.locator("h1")):
+        passed.hover()
+        assert lit(page) == WHEN
+    page.keyboard.press("Escape")
+    page.locator("article").hover(position={"x": 1, "y": 1})
+    assert lit(page) == NOTHING
+    page.get_by_role("button", name="If").hover()
+    assert lit(page) == IF_THEN
+
+
+@pytest.mark.parametrize("target", ["#r1", ".card"])
+def test_a_second_click_lets_go(page, story, target):
+    page.set_content(analysis(story).html)
+    for expected in (WHEN, NOTHING):
+        page.locator(target).first.click()
+        assert lit(page) == expected
+        page.locator("h1").hover()
+        assert lit(page) == expected
+
+
+def test_a_relation_has_an_anchor_which_a_filter_does_not_hide(page, story, publish):
+    address = publish({"story": story}).replace("index.html", "story.html")
+    page.goto(address + "#r2")
+    assert lit(page) == IF_THEN
+    page.get_by_label("Type").select_option("Implicit")
+    page.goto(address + "#r1")
+    page.locator("#r1.connective").wait_for()
+    assert lit(page) == WHEN
+    page.get_by_role("link", name="#2").click()
+    assert page.url == address + "#r2"
+    assert lit(page) == IF_THEN
+
+
+def test_the_least_confidence_spares_relations_that_have_none(page, story):
+    page.set_content(analysis(story).html)
+    listed = page.locator(".card:visible b")
+    page.get_by_label("Least confidence").fill("0.9")
+    assert listed.all_inner_texts() == ["when", "If … then", "(because)"]
+    page.get_by_label("Least confidence").fill("0.95")
+    assert listed.all_inner_texts() == ["If … then", "(because)"]
+
+
+def test_a_sentence_that_opens_in_hebrew_still_runs_left_to_right(page):
+    document = tokenised("שלום means peace. שלום עליכם. Say \u2067שלום\u2069 twice.")
+    document.edus = [Edu(0, 1), Edu(1, 4), Edu(4, 5), Edu(5, 7)]
+    page.set_content(analysis(document).html)
+    lefts = [box.bounding_box()["x"] for box in page.locator(".edu").all()]
+    assert lefts[0] < lefts[1] and lefts[2] > lefts[3]
+    assert "".join(page.locator(".piece").all_text_contents()) == document.text
+
+
+def test_errors_only_isolates_each_kind(page, story):
+    predicted = story.copy()
+    when, *others = story.relations
+    predicted.edus = [*story.edus[:3], Edu(12, 20), story.edus[-1]]
+    predicted.relations = [when._replace(arg1=(7,)), *others]
+    page.set_content(comparison(story, predicted).html)
+
+    def left():
+        lines = page.locator('[data-column="0"]:visible').all_text_contents()
+        return [line.split()[0] for line in lines], page.locator(".card:visible").count()
+
+    page.get_by_label("Errors only").check()
+    assert left() == (["The", "If"], 1)
+    border = "e => getComputedStyle(e).borderStyle"
+    assert page.locator(".edu").first.evaluate(border) == "none"
+    page.get_by_label("Kind of error").select_option("EDU")
+    assert left() == (["If"], 0)
+    page.get_by_label("Kind of error").select_option("wrong Arg1")
+    assert left() == (["The"], 1)
+    page.get_by_label("Errors only").uncheck()
+    assert left() == (["The", "If", "Nobody"], 3)
+
+    page.set_content(comparison(story, predicted, {"EDU"}).html)
+    page.get_by_label("Errors only").check()
+    assert left() == (["If"], 0)
+
+
+def test_nothing_overflows_a_phone(page, story_with_tree, publish):
+    story, long_word = story_with_tree, "Donaudampfschifffahrt" * 6
+    story.id, story.metadata = long_word, {long_word: long_word}
+    story.relations = [*story.relations, Relation(long_word, (2,), (0,), (3,), (long_word + "x",))]
+    overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+    page.set_viewport_size({"width": 320, "height": 600})
+    page.goto(publish({long_word: story}))
+    page.get_by_label("Group by").select_option(long_word)
+    page.locator("#type .bar", has_text=long_word).click()
+    assert page.evaluate(overflow) == 0
+    page.locator(".hit").click()
+    page.locator(".row").first.wait_for()
+    assert page.evaluate(overflow) == 0
+    page.goto("about:blank")
+    page.set_content(comparison(story, story).html)
+    assert page.evaluate(overflow) == 0
+
+
+def test_paper_has_every_relation_with_its_number(page):
+    document = tokenised("So it goes. " * 80)
+    document.relations = [Relation("Explicit", (at,), (), (at + 1,)) for at in range(0, 320, 4)]
+    page.set_content(analysis(document).html)
+    page.emulate_media(media="print", color_scheme="dark")
+    assert page.locator("aside ol").evaluate("e => e.scrollHeight - e.clientHeight") == 0
+    assert page.locator("#r80").evaluate("e => getComputedStyle(e, '::after').content") == '"80"'
+    paper = page.locator("body").evaluate("e => getComputedStyle(e).backgroundColor")
+    assert paper == "rgb(255, 255, 255)"
 
 
 def test_gold_against_predicted(page, story):

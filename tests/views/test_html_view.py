@@ -6,11 +6,15 @@ from hypothesis import strategies as st
 from lxml import html as lxml_html
 from support import bridge, tokenised
 
+import discas
 from discas.annotators.writers.html import HtmlWriter
 from discas.core.document import Document
 from discas.core.layers import DISCOURSE_LAYERS, Edu, Relation
+from discas.evaluation.relation_metrics import comparable
+from discas.views.corpus import index
 from discas.views.differences import errors, pair_up
-from discas.views.html import analysis, comparison, index
+from discas.views.direction import Direction
+from discas.views.html import analysis, comparison
 from discas.views.notebook import show
 
 
@@ -134,3 +138,74 @@ def test_show_takes_a_cas_and_falls_back_to_text():
     assert "[which is old,]" in repr(view)
     with pytest.raises(TypeError, match="Run a pipeline first"):
         show("The bridge shakes.")
+
+
+def test_a_gap_a_cut_and_the_texts_own_ellipsis_differ():
+    document = tokenised("Well … " + "and on " * 20)
+    document.relations = [
+        Relation("Explicit", (2,), (0, 1, 3), tuple(range(4, 34))),
+        Relation("Explicit", (4,), (), (*range(5, 20), *range(21, 36))),
+    ]
+    tree = parsed(analysis(document)).find(".//aside")
+    assert texts(tree, "arg1") == ["Well … … on"]
+    assert len(tree.find_class("gap")) == 1
+    assert texts(tree, "cut") == ["16 more tokens", "16 more tokens and a gap"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "السلام عليكم is it.", "ltr"),
+        ("en", "1. السلام عليكم.", "rtl"),
+        ("he", "Microsoft Windows היא תוכנה.", "rtl"),
+        ("", "IBM היא חברה גדולה מאוד.", "rtl"),
+        ("ar", "An English line.", "ltr"),
+        ("ar", "2024", "rtl"),
+    ],
+)
+def test_the_direction_is_not_the_first_letters(language, text, expected):
+    assert Direction(Document(text, language=language)).of(text) == expected
+
+
+def test_punctuation_that_the_scores_ignore_is_no_error(story):
+    predicted = story.copy()
+    predicted.relations = [story.relations[0]._replace(arg2=(9, 10, 11)), *story.relations[1:]]
+    page = comparison(story, predicted, as_scored=lambda side: comparable(side, "pdtb"))
+    assert json.loads(page.entry)["counts"]["Relation errors"] == 0
+    assert texts(parsed(page).find(".//aside"), "arg2")[:2] == ["trucks pass", "trucks pass."]
+    assert json.loads(comparison(story, predicted).entry)["counts"]["Relation errors"] == 1
+
+
+def test_a_page_in_a_sub_folder_leads_back_to_the_index_from_both_ends(tmp_path):
+    for name in ("top.txt", "2020/may/deep.txt"):
+        (file := tmp_path / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("It says <!--index--> here.")
+    discas.convert(tmp_path / "texts", tmp_path / "out", to="html")
+    for name, back in (("top", "index.html"), ("2020/may/deep", "../../index.html")):
+        tree = lxml_html.parse(tmp_path / "out" / f"{name}.html")
+        links = [(link.getparent().tag, link.get("href")) for link in tree.xpath("//a")]
+        assert links == [("header", back), ("footer", back)]
+    assert not parsed(analysis(bridge())).find_class("back")
+
+
+def test_a_layer_that_nobody_annotated_has_no_errors(story):
+    gold = story.copy()
+    gold.clear("EDU")
+    page = comparison(gold, story)
+    assert not parsed(page).find_class("edu")
+    assert json.loads(page.entry)["counts"] == {"Gold relations": 3, "Relation errors": 0}
+    gold.clear("Connective", "NonExplicit")
+    assert json.loads(comparison(gold, story).entry)["counts"] == {}
+    gold.mark_annotated("Connective")
+    counts = json.loads(comparison(gold, story).entry)["counts"]
+    assert counts == {"Gold relations": 0, "Relation errors": 2}
+
+
+def test_both_trees_are_drawn_where_trees_are_scored(story_with_tree):
+    def drawn(layers):
+        page = comparison(story_with_tree, story_with_tree, layers)
+        return [section.get("aria-label") for section in parsed(page).find_class("diagram")]
+
+    assert drawn({"Tree"}) == ["Gold tree", "Predicted tree"]
+    assert drawn({"Link"}) == ["Gold links", "Predicted links"]
+    assert drawn({"EDU"}) == []

@@ -6,7 +6,7 @@ from support import bridge, tokenised
 
 from discas.annotators.writers.text import TextWriter
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation
+from discas.core.layers import ROOT, Edu, Link, Relation, TreeNode
 from discas.views.text import render_text
 
 
@@ -57,5 +57,53 @@ def test_nothing_that_a_terminal_obeys_gets_through(noise):
     every = tuple(range(len(document.tokens)))
     document.edus = [Edu(0, len(every))]
     document.relations = [Relation(noise, (), every, every, (noise + "x",), noise)]
+    document.links = [Link(0, 0, noise)]
     categories = {unicodedata.category(c) for c in render_text(document).replace("\n", "")}
     assert not categories & {"Cc", "Cf", "Cs"}
+
+
+def test_the_texts_own_ellipsis_is_not_taken_for_a_gap():
+    document = tokenised("Well … no, wait… yes")
+    document.relations = [Relation(arg1=(0, 1, 2, 4, 5, 6))]
+    assert "Arg1  Well \\… no … wait… yes\n" in render_text(document)
+
+
+def test_the_tree_follows_the_relations(story_with_tree):
+    assert render_text(story_with_tree).split("\n\n")[-1].splitlines() == [
+        "Tree",
+        "┬─┬─╥─┬── root ───────── The bridge,",
+        "│ │ ║ ╰── attribute ──── which is old,",
+        "│ │ ╙──── same-unit ──── shakes",
+        "│ ╰────── circumstance ─ when trucks pass.",
+        "│     ╭── condition ──── If it falls,",
+        "╰───╥─┴── comment ────── then we swim.",
+        "    ╙──── list ───────── Nobody minds.",
+    ]
+
+
+def test_a_deep_tree_comes_in_parts_so_that_no_line_grows():
+    count = 1500
+    document = tokenised(" ".join(f"w{number}" for number in range(count)))
+    nodes = [TreeNode(0, count, ROOT, "root", "")]
+    for at in range(count - 1):
+        nodes += [
+            TreeNode(at, at + 1, 2 * at, "nucleus", "span"),
+            TreeNode(at + 1, count, 2 * at, "satellite", "then"),
+        ]
+    document.tree = nodes
+    first, *_ = parts = [part.splitlines() for part in render_text(document).split("\n\n")[1:]]
+    assert (first[0], first[-1][-8:]) == ("Tree, part 1", "(part 2)")
+    lines = [line for part in parts for line in part[1:]]
+    assert max(map(len, lines)) < 50
+    assert [line.split()[-1] for line in lines if "part" not in line] == document.text.split()
+
+
+def test_links_without_a_tree_are_listed(story):
+    story.links = [Link(0, 1, "e-elab"), Link(0, 3, "result"), Link(4, 3, "conditional")]
+    assert render_text(story).split("\n\n")[-1].splitlines()[:5] == [
+        "Links",
+        "1                               The bridge, … shakes",
+        "2  e-elab ← 1                   which is old,",
+        "3                               when trucks pass.",
+        "4  result ← 1, conditional ← 5  If it falls,",
+    ]

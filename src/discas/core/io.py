@@ -96,6 +96,10 @@ class Writer(Component[Settings]):
         """The files that `collect` will make for a source, in the folder of its documents."""
         return ()
 
+    def placed(self, content: bytes, name: str) -> bytes:
+        """One of a document's own files as it enters a folder, for links that depend on `name`."""
+        return content
+
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
         """The files for the whole collection, each as its name and its content in pieces.
 

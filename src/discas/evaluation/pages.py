@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Sequence, Set
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.reference import Reference
 from discas.evaluation.relation_metrics import comparable
-from discas.views import html
+from discas.views import corpus, html
 
 
 class Pages:
@@ -44,19 +45,23 @@ class Pages:
         return [cls(each, ids, overwrite) for each in folders]
 
     def add(self, reference: Reference, predicted: Document, metrics: Set[str]) -> None:
-        gold, found = reference.document, align(reference.document, predicted).copy()
+        gold, found = reference.document, align(reference.document, predicted)
+        found = found.copy(layers_only=True)
         found.edus = [edu for edu in found.edus if edu.start < edu.stop]
         if reference.convention == "conll":
             found.relations = comparable(found, "conll")
         layers = {layer for metric in metrics for layer in METRICS[metric]}
         if "parser" in metrics:
             layers |= {"Connective", "NonExplicit"}
-        page = html.comparison(gold, found, layers, 3 if reference.convention == "conll" else 2)
+        level = 3 if reference.convention == "conll" else reference.sense_level
+        as_scored = partial(comparable, convention=reference.convention, sense_level=level)
+        page = html.comparison(gold, found, layers, level, as_scored)
         name = self._names[gold.id].popleft()
-        self._ledger.write(self._folder / f"{name}.html", page.html.encode())
+        content = html.linked_to_index(page.html.encode(), name)
+        self._ledger.write(self._folder / f"{name}.html", content)
         self._entries.append((name, page.entry))
 
     def finish(self) -> None:
-        name, pieces = html.index(self._entries)
+        name, pieces = corpus.index(self._entries)
         self._ledger.write(self._folder / name, pieces)
         self._ledger.save()

@@ -1,15 +1,23 @@
 """The list of relations beside the text."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, Literal, NamedTuple
 
 from discas.core.document import Document
 from discas.core.layers import Relation
+from discas.core.spans import runs
 from discas.views import wording
 
 # A card quotes only the ends of a long argument, which the text beside it shows in full.
 _QUOTED_AT_EACH_END: Final = 7
+
+
+class Stretch(NamedTuple):
+    """A part of a quotation. A gap is no part of the argument; a cut is, but is not quoted."""
+
+    kind: Literal["words", "gap", "cut"]
+    text: str = ""
 
 
 class Description(NamedTuple):
@@ -17,8 +25,8 @@ class Description(NamedTuple):
     connective: str
     sense: str
     confidence: str
-    arg1: str
-    arg2: str
+    arg1: list[Stretch]
+    arg2: list[Stretch]
 
     @property
     def summary(self) -> str:
@@ -33,6 +41,9 @@ class Card(NamedTuple):
     senses: list[str]
     """Its senses at every level, for the filter."""
     errors: Sequence[str]
+    confidence: float | None
+    relation: Relation
+    """Its first version, by which the index lists it."""
 
 
 def card(
@@ -45,6 +56,8 @@ def card(
         sorted({wording.one_line(relation.type) for relation in present}),
         sorted({".".join(parts[: level + 1]) for parts in senses for level in range(len(parts))}),
         errors,
+        present[-1].confidence,
+        present[0],
     )
 
 
@@ -64,8 +77,20 @@ def _describe(document: Document, relation: Relation) -> Description:
     )
 
 
-def _shortened(document: Document, indices: Sequence[int]) -> str:
+def _shortened(document: Document, indices: Sequence[int]) -> list[Stretch]:
     if len(indices) <= 3 * _QUOTED_AT_EACH_END:
-        return wording.quote(document, indices)
-    ends = [*indices[:_QUOTED_AT_EACH_END], *indices[-_QUOTED_AT_EACH_END:]]
-    return wording.quote(document, ends)
+        return list(_quoted(document, indices))
+    middle = indices[_QUOTED_AT_EACH_END:-_QUOTED_AT_EACH_END]
+    whole = indices[-_QUOTED_AT_EACH_END] - indices[_QUOTED_AT_EACH_END - 1] == len(middle) + 1
+    return [
+        *_quoted(document, indices[:_QUOTED_AT_EACH_END]),
+        Stretch("cut", f"{len(middle)} more tokens" + ("" if whole else " and a gap")),
+        *_quoted(document, indices[-_QUOTED_AT_EACH_END:]),
+    ]
+
+
+def _quoted(document: Document, indices: Sequence[int]) -> Iterator[Stretch]:
+    for number, span in enumerate(runs(indices)):
+        if number:
+            yield Stretch("gap")
+        yield Stretch("words", wording.on_page(document.covered_text(*span)))

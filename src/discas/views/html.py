@@ -1,37 +1,35 @@
-"""Self-contained HTML pages: one analysis, gold against predicted, and an index of either."""
+"""Self-contained HTML pages: one analysis, or gold against predicted."""
 
-import base64
-import hashlib
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
-from itertools import count
-from typing import TYPE_CHECKING, Final, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Final, NamedTuple
 
 from discas.core.document import Document
 from discas.core.layers import DISCOURSE_LAYERS, Relation, Span
 from discas.core.spans import paragraph_starts
-from discas.views import cards, differences, wording
+from discas.views import cards, corpus, differences, wording
+from discas.views.diagrams import diagram
+from discas.views.direction import Direction
 from discas.views.layout import Layout
+from discas.views.templates import templates
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
-_OPENING_LENGTH: Final = 90
+_DRAWN: Final = ("Tree", "Link", "EDU", "Connective", "NonExplicit")
+# Users' text cannot hold this: its < is always escaped.
+_INDEX_LINK: Final = b"<!--index-->"
 
 
 class Page(NamedTuple):
     html: str
     entry: bytes
-    """What `index` needs to know of the page."""
+    """What `corpus.index` needs to know of the page."""
 
 
 def analysis(document: Document) -> Page:
-    """A document's EDUs and relations."""
+    """A document's EDUs, relations and tree."""
     lines = wording.lines(document, document.edus)
     counts = {
-        "Tokens": len(document.tokens),
+        "Words": wording.word_count(document.tokens),
         "EDUs": len(document.edus),
         "Relations": len(document.relations),
     }
@@ -49,16 +47,26 @@ def comparison(
     predicted: Document,
     layers: Collection[str] = DISCOURSE_LAYERS,
     sense_level: int = 2,
+    as_scored: Callable[[Document], Sequence[Relation]] = attrgetter("relations"),
 ) -> Page:
-    """Two annotations of the same tokens side by side, with the errors in `layers` marked."""
+    """Two annotations of the same tokens side by side, with the errors in `layers` marked.
+
+    A layer that the gold is not annotated for is left out. The page shows each relation whole,
+    and judges it in the form that `as_scored` gives it.
+    """
     if len(gold.tokens) != len(predicted.tokens):
         raise ValueError("gold and predicted must have the same tokens; align them first")
+    layers = set(filter(gold.is_annotated, layers))
     gold, predicted = _scored(gold, layers), _scored(predicted, layers)
     lines = wording.lines(gold, gold.edus + predicted.edus)
     wanted, found = ({Span(*edu[:2]) for edu in side.edus} for side in (gold, predicted))
-    pairs = differences.pair_up(gold.relations, predicted.relations)
+    sides = [as_scored(side) for side in (gold, predicted)]
+    whole = dict(zip(map(id, chain(*sides)), gold.relations + predicted.relations, strict=True))
+    judged = differences.pair_up(*sides)
+    pairs = [differences.Pair(*(whole.get(id(relation)) for relation in pair)) for pair in judged]
     listed = [
-        cards.card(gold, pair, differences.errors(pair, layers, sense_level)) for pair in pairs
+        cards.card(gold, pair, differences.errors(scored, layers, sense_level))
+        for pair, scored in zip(pairs, judged, strict=True)
     ]
     counts: dict[str, int] = {}
     if "EDU" in layers:
@@ -83,23 +91,17 @@ def comparison(
     return _page(gold, lines, columns, listed, counts)
 
 
-def index(entries: Iterable[tuple[str, bytes]]) -> tuple[str, Iterator[bytes]]:
-    """The name and content of a page that links to each `{name}.html`. Reads `entries` twice."""
-    if iter(entries) is entries:
-        entries = list(entries)
-    taken = {name.casefold() for name, _ in entries if name.casefold().startswith("index")}
-    names = (f"index-{number}" if number > 1 else "index" for number in count(1))
-    rows = (
-        {"file": f"{name}.html", "name": wording.one_line(name), **json.loads(entry)}
-        for name, entry in entries
-    )
-    pieces = _templates().get_template("index.jinja").generate(title="Documents", rows=rows)
-    return next(n for n in names if n not in taken) + ".html", (piece.encode() for piece in pieces)
+def linked_to_index(page: bytes, name: str) -> bytes:
+    """A page with its links back to index.html, once we know that it goes to `{name}.html`."""
+    link = f'<a class="back" href="{"../" * name.count("/")}index.html">All documents</a>'
+    return page.replace(_INDEX_LINK, link.encode())
 
 
 def _scored(document: Document, layers: Collection[str]) -> Document:
-    scored = document.copy()
-    scored.clear(*(layer for layer in ("EDU", "Connective", "NonExplicit") if layer not in layers))
+    scored = document.copy(layers_only=True)
+    # A tree or links may be scored over given EDUs, and cannot be drawn without them.
+    kept = {*layers, "EDU"} if "Tree" in layers or "Link" in layers else layers
+    scored.clear(*(layer for layer in _DRAWN if layer not in kept))
     scored.relations = [relation for relation in scored.relations if relation.type != "NoRel"]
     return scored
 
@@ -111,38 +113,26 @@ def _page(
     listed: Sequence[cards.Card],
     counts: Mapping[str, int],
 ) -> Page:
-    template = _templates().get_template("page.jinja")
+    compared, direction = len(columns) > 1, Direction(document)
+    diagrams = {name: diagram(layout.document, direction) for name, layout in columns.items()}
+    template = templates().get_template("page.jinja")
     html = template.render(
-        title=wording.one_line(document.id),
+        title=wording.on_page(document.id),
         language=wording.one_line(document.language),
+        metadata=[map(wording.on_page, map(str, pair)) for pair in document.metadata.items()],
         counts=counts,
-        lines=lines,
+        direction=direction.of,
+        lines=[(line, direction.of(document.covered_text(*line))) for line in lines],
         paragraphs=set(paragraph_starts(document.text, document.tokens)),
-        bare_text="" if lines else wording.one_line(document.text),
+        bare_text="" if lines else wording.on_page(document.text),
+        compared=compared,
+        has_edus=any(layout.document.edus for layout in columns.values()),
         columns=columns,
         cards=listed,
         types=cards.choices(card.types for card in listed),
         senses=cards.choices(card.senses for card in listed),
+        errors=cards.choices(card.errors for card in listed),
+        diagrams={name: drawn for name, drawn in diagrams.items() if drawn},
     )
-    opening = wording.one_line(document.text.strip()[:_OPENING_LENGTH])
-    return Page(html, json.dumps({"opening": opening, "counts": counts}).encode())
-
-
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader("discas.views", ""),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    # A page runs these two and nothing else, whatever its text holds.
-    for name, file in (("style", "view.css"), ("script", "view.js")):
-        source = (files("discas.views") / file).read_text(encoding="utf-8")
-        digest = base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
-        environment.globals[name] = {"source": source, "hash": f"sha256-{digest}"}
-    return environment
+    links = () if compared else document.links
+    return Page(html, corpus.entry(document, direction, counts, listed, links, compared))

@@ -40,7 +40,7 @@ class Layout:
         relations: Mapping[int, Relation],
         wrong_edus: Collection[Span] = (),
     ) -> None:
-        self._document = document
+        self.document = document
         self._parts = {
             card: {role: runs(getattr(relation, role)) for role in ROLES}
             for card, relation in relations.items()
@@ -66,7 +66,7 @@ class Layout:
                 self._owners.setdefault(token, card)
 
     def _place_edus(self, wrong: Collection[Span]) -> None:
-        edus = self._document.edus
+        edus = self.document.edus
         heights = [0] * len(edus)
         for index, parent in reversed(list(enumerate(edu_parents(edus)))):
             if parent is not None:
@@ -84,7 +84,7 @@ class Layout:
 
     def marks(self, line: Span) -> Iterator[Mark]:
         """Two pieces for each cut: the words, and the gap after them."""
-        text, tokens = self._document.text, self._document.tokens
+        text, tokens = self.document.text, self.document.tokens
         cuts = self._cuts[self._position[line.start] : self._position[line.stop] + 1]
         around: list[int] = []
         for start, stop in pairwise(cuts):
@@ -93,14 +93,14 @@ class Layout:
                 yield mark
             for card in self._markers.get(start, ()):
                 yield Mark("marker", card=card, handle=True)
-            words = wording.one_line(self._document.covered_text(start, stop))
+            words = wording.on_page(self.document.covered_text(start, stop))
             yield Mark("piece", words, self._owners.get(start), start in self._handles)
             # Boxes cannot cross, so an EDU that ends inside a later one stays open as long.
             while around and around[-1] <= stop:
                 around.pop()
                 yield Mark("close")
             gap_end = tokens[stop].begin if stop < len(tokens) else len(text)
-            yield Mark("piece", wording.one_line(text[tokens[stop - 1].end : gap_end]))
+            yield Mark("piece", wording.on_page(text[tokens[stop - 1].end : gap_end]))
 
 
 def _describe(edu: Edu) -> str:

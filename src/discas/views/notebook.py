@@ -12,7 +12,7 @@ class View:
     """An analysis that Jupyter shows as a page, and a plain Python prompt as text."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document.copy()
+        self._document = document.copy(layers_only=True)
 
     def __repr__(self) -> str:
         return render_text(self._document)

@@ -8,15 +8,19 @@ from typing import Final
 from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.views import wording
+from discas.views.tree_text import link_lines, tree_blocks
 
 _BRACKET: Final = re.compile(r"[\[\]]")
 
 
 def render_text(document: Document) -> str:
-    """The id, a line for each sentence with its EDUs in brackets, and then each relation."""
+    """The id, a line for each sentence with its EDUs in brackets, each relation, and the tree."""
     heading = f"# {wording.one_line(document.id)}"
     blocks = ["\n".join([heading, *_bracketed(document)])]
     blocks += ["\n".join(_relation_lines(document, relation)) for relation in document.relations]
+    blocks += map("\n".join, tree_blocks(document))
+    if document.links and not document.tree:
+        blocks.append("\n".join(link_lines(document)))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -6,12 +6,14 @@ from itertools import accumulate, pairwise
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation, Span
+from discas.core.layers import Edu, Relation, Span, Token
 from discas.core.printable import printable
 from discas.core.spans import runs
 
 GAP: Final = " … "
 _SPACE: Final = re.compile(r"\s+")
+_BETWEEN_DIRECTION_MARKS: Final = re.compile(r"[^\u202a-\u202e\u2066-\u2069]+")
+_LIKE_A_GAP: Final = re.compile(r"(?<!\S)…(?!\S)")
 
 
 def one_line(text: str) -> str:
@@ -19,9 +21,23 @@ def one_line(text: str) -> str:
     return printable(_SPACE.sub(" ", text))
 
 
+def on_page(text: str) -> str:
+    """As `one_line`, but with its direction marks, which a browser confines to their block."""
+    return _BETWEEN_DIRECTION_MARKS.sub(lambda stretch: one_line(stretch[0]), text)
+
+
+def joined(document: Document, spans: Iterable[Span]) -> str:
+    """The words of some spans, with an ellipsis at each gap. One in the text is escaped."""
+    parts = (one_line(document.covered_text(*span)) for span in spans)
+    return GAP.join(_LIKE_A_GAP.sub(r"\\…", part) for part in parts)
+
+
 def quote(document: Document, indices: Sequence[int]) -> str:
-    """The words of a connective or argument, with an ellipsis at each gap."""
-    return GAP.join(one_line(document.covered_text(*span)) for span in runs(indices))
+    return joined(document, runs(indices))
+
+
+def word_count(tokens: Iterable[Token]) -> int:
+    return sum(any(map(str.isalnum, token.form)) for token in tokens)
 
 
 def connective_label(document: Document, relation: Relation) -> str:

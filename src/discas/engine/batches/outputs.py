@@ -86,6 +86,9 @@ class Output(ABC):
                         "Write them to different folders."
                     )
         entry = self._entry_so_far(planned, outcome, own_patterns(files))
+        for writer, rendered in outcome.rendered.items() if self.folder else ():
+            for pattern in own_patterns(rendered.files):
+                files[pattern] = self.writers[writer].placed(files[pattern], entry.name)
         gone = self.put(entry, files, stamp, outcome.notices)
         entry = _finished(entry, planned, stamp, outcome, gone)
         self.journal.add(entry)

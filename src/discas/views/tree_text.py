@@ -1,0 +1,101 @@
+"""The RST tree, or the links where there is no tree, drawn in characters."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final
+
+from discas.core.document import Document
+from discas.core.layers import Span
+from discas.core.spans import edu_parts
+from discas.core.trees import NUCLEUS, Tree, children_of
+from discas.views import wording
+
+# A span with more levels is drawn as a part of its own, so that no line grows with the text.
+_MOST_LEVELS: Final = 24
+_MOST_LEVELS_WHEN_SPACED: Final = 8
+_WIDEST_ALIGNED_LABEL: Final = 28
+
+
+def tree_blocks(document: Document) -> Iterator[list[str]]:
+    """A line for each segment. A first nucleus goes straight on, and what joins it is labelled."""
+    tree = document.tree
+    children = children_of(tree)
+    levels, parts = _levels_and_parts(tree)
+    for top, number in parts.items():
+        nodes, waiting = {}, [top]
+        while waiting:
+            index = waiting.pop()
+            nodes[index] = children[index] if index == top or index not in parts else []
+            waiting += reversed(nodes[index])
+        texts = [
+            f"(part {parts[end]})"
+            if children[end]
+            else wording.joined(document, [Span(*tree[end][:2])])
+            for end in nodes
+            if not nodes[end]
+        ]
+        leads, labels = _branches(tree, nodes, levels)
+        width = _label_width(labels) + 2
+        lines = [
+            f"{lead}{f' {label} ' if label else '':─<{width}}─ {text}"
+            for lead, label, text in zip(leads, labels, texts, strict=True)
+        ]
+        yield [f"Tree, part {number}" if len(parts) > 1 else "Tree", *lines]
+
+
+def _levels_and_parts(tree: Tree) -> tuple[list[int], dict[int, int]]:
+    """The levels below each node within its part, and the number of each part by its top node."""
+    levels, tops = [0] * len(tree), [0] if tree else []
+    for index in reversed(range(1, len(tree))):
+        parent, seen = tree[index].parent, levels[index]
+        if seen == _MOST_LEVELS:
+            tops.append(index)
+            seen = 0
+        levels[parent] = max(levels[parent], seen + 1)
+    return levels, {top: number for number, top in enumerate(sorted(tops), 1)}
+
+
+def _branches(
+    tree: Tree, nodes: Mapping[int, Sequence[int]], levels: Sequence[int]
+) -> tuple[list[str], list[str]]:
+    """The lines and the label of each row. `nodes` has each node's children, in pre-order."""
+    top = next(iter(nodes))
+    height = levels[top]
+    step = 2 if height <= _MOST_LEVELS_WHEN_SPACED else 1
+    rows = {end: row for row, end in enumerate(index for index in nodes if not nodes[index])}
+    cells = [["─"] * (height * step + 1) for _ in rows]
+    labels = [""] * len(rows)
+    for index in filter(nodes.get, reversed(nodes)):
+        own, column = nodes[index], (height - levels[index]) * step
+        nuclei = [rows[child] for child in own if tree[child].nuclearity == NUCLEUS]
+        first, last = rows[own[0]], rows[own[-1]]
+        head = rows[index] = nuclei[0] if nuclei else first
+        for row in range(first, last + 1):
+            cells[row][column] = "║" if nuclei and head < row < nuclei[-1] else "│"
+        for child in own:
+            row, joint = rows[child], len(nuclei) > 1 and tree[child].nuclearity == NUCLEUS
+            place = 0 if row == first else 2 if row == last else 1
+            if row == head:
+                cells[row][column] = ("╥╫╨" if joint else "┬┼┴")[place]
+            else:
+                cells[row][: column + 1] = " " * column + ("╓╟╙" if joint else "╭├╰")[place]
+                labels[row] = wording.one_line(tree[child].relation)
+    labels[rows[top]] = "" if top else "root"
+    return ["".join(row) for row in cells], labels
+
+
+def link_lines(document: Document) -> list[str]:
+    """A numbered line for each EDU, with the relation and the head of each link to it."""
+    heads = defaultdict(list)
+    for link in document.links:
+        heads[link.dependent].append(f"{wording.one_line(link.relation)} ← {link.head + 1}")
+    labels = [", ".join(heads[index]) for index in range(len(document.edus))]
+    digits, width = len(str(len(labels))), _label_width(labels)
+    return ["Links"] + [
+        f"{index + 1:>{digits}}  {labels[index]:<{width}}  {wording.joined(document, parts)}"
+        for index, parts in enumerate(edu_parts(document.edus))
+    ]
+
+
+def _label_width(labels: Sequence[str]) -> int:
+    return min(_WIDEST_ALIGNED_LABEL, max(map(len, labels), default=0))

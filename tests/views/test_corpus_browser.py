@@ -1,0 +1,153 @@
+"""The index in Chromium."""
+
+import json
+
+import pytest
+from support import tokenised
+
+from discas.core.layers import Relation
+from discas.views.corpus import index
+from discas.views.html import comparison
+
+CONCESSION = "Comparison.Concession.Arg2-as-denier"
+
+
+def essay(metadata, *relations):
+    """Five words for each (connective, sense, confidence), the last of them its own number."""
+    document = tokenised(
+        " ".join(f"We went {own[0]} stayed {n}." for n, own in enumerate(relations))
+    )
+    document.metadata = metadata
+    document.relations = [
+        Relation("Explicit", (at + 2,), (at, at + 1), (at + 3,), (sense,), "", confidence)
+        for at, (_, sense, confidence) in zip(range(0, 6000, 6), relations, strict=False)
+    ]
+    return document
+
+
+@pytest.fixture
+def corpus(page, publish):
+    but, so = ("but", CONCESSION, 0.95), ("so", "Contingency.Cause.Result", 0.5)
+    because = ("because", "Contingency.Cause.Reason", None)
+    documents = {
+        "ann": essay({"grade": "A"}, but, ("But", CONCESSION, 0.6), so, but),
+        "late/bo": essay({"grade": "B"}, because, ("soon", "Temporal.Asynchronous", 0.9), but, so),
+        "cy": essay({}, so),
+    }
+    page.goto(publish(documents))
+    return page
+
+
+def settled(page):
+    page.evaluate("new Promise(done => setTimeout(done))")
+    return page
+
+
+def search(page, query):
+    page.get_by_label("Search").fill(query)
+    return settled(page).locator(".hit b").all_text_contents()
+
+
+def bars(page, chart):
+    shown = settled(page).locator(f"#{chart} .bar > *").all_text_contents()
+    return dict(zip(shown[::2], map(int, shown[1::2]), strict=True))
+
+
+def rows(page, section):
+    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    return settled(page).locator(f"#{section} tbody tr").evaluate_all(cells)
+
+
+def test_a_search_takes_a_connective_or_any_part_of_a_sense(corpus):
+    assert search(corpus, " BUT ") == ["but", "But", "but", "but"]
+    assert search(corpus, "so") == ["so", "so", "so"]
+    assert search(corpus, "soo") == ["soon"]
+    assert search(corpus, "reason") == ["because"]
+    assert search(corpus, "contingency.cause") == ["so", "because", "so", "so"]
+    assert search(corpus, "(") == search(corpus, "lest") == []
+    assert corpus.locator("#hits output").inner_text() == "none found"
+
+
+def test_a_hit_leads_to_its_relation_and_back_to_the_search(corpus):
+    search(corpus, "concession")
+    corpus.locator(".hit").last.click()
+    corpus.locator("#r3.connective").wait_for()
+    assert corpus.url.endswith("/late/bo.html#r3")
+    corpus.go_back()
+    assert corpus.get_by_label("Search").input_value() == "concession"
+    assert corpus.locator(".hit").count() == 4
+    corpus.go_forward()
+    corpus.locator("footer").get_by_role("link", name="All documents").click()
+    assert [row[0] for row in rows(corpus, "documents")] == ["ann", "late/bo", "cy"]
+
+
+def test_the_charts_count_what_passes_the_filters(corpus):
+    assert bars(corpus, "connective") == {"but": 4, "so": 3, "because": 1, "soon": 1}
+    widths = corpus.locator("#connective .bar").evaluate_all("all => all.map(e => e.style.cssText)")
+    assert widths[:2] == ["--share: 100%;", "--share: 75%;"]
+    corpus.get_by_label("Level").select_option("1")
+    assert bars(corpus, "sense") == {"Comparison": 4, "Contingency": 4, "Temporal": 1}
+    corpus.get_by_label("Least confidence").fill("0.9")
+    assert bars(corpus, "connective") == {"but": 3, "because": 1, "soon": 1}
+    corpus.get_by_role("button", name="Contingency").click()
+    assert bars(corpus, "connective") == {"because": 1}
+    assert bars(corpus, "sense") == {"Comparison": 3, "Contingency": 1, "Temporal": 1}
+    assert [row[0] for row in rows(corpus, "documents")] == ["late/bo"]
+    corpus.get_by_title("Remove this filter").click()
+    assert bars(corpus, "type") == {"Explicit": 5}
+
+
+def test_groups_have_rates_per_thousand_words(corpus):
+    corpus.get_by_label("Group by").select_option("grade")
+    search(corpus, "concession")
+    assert rows(corpus, "groups") == [
+        ["A", "1", "20", "3", "150.00"],
+        ["B", "1", "20", "1", "50.00"],
+        ["(none)", "1", "5", "0", "0.00"],
+    ]
+    corpus.get_by_role("button", name="B", exact=True).click()
+    assert [row[0] for row in rows(corpus, "documents")] == ["grade: B", "late/bo"]
+    assert bars(corpus, "connective") == {"but": 1}
+
+
+def test_many_numbers_are_grouped_in_ranges_and_many_hits_come_in_pages(page, publish):
+    so = ("so", "Contingency.Cause.Result", None)
+    page.goto(publish({f"e{mark}": essay({"mark": mark}, so, so) for mark in range(1, 25)}))
+    page.get_by_label("Group by").select_option("mark")
+    ranges = [" ".join(row[:2]) for row in rows(page, "groups")]
+    assert ranges == ["1 to 6 6", "7 to 12 6", "13 to 18 6", "19 to 24 6"]
+    assert len(search(page, "so")) == 25
+    page.get_by_role("button", name="Show more (23 left)").click()
+    assert page.locator(".hit").count() == 48
+
+
+def test_a_column_sorts_the_documents(corpus):
+    for expected in (["20", "20", "5"], ["5", "20", "20"]):
+        corpus.get_by_role("button", name="Words").click()
+        assert [row[1] for row in rows(corpus, "documents")] == expected
+
+
+def test_links_are_charted_and_the_releases_pages_stay_listed(page, publish, story_with_tree):
+    stored = {"opening": "Long ago", "counts": {"Tokens": 9, "EDUs": 2, "Relations": 1}}
+    page.goto(publish({"new": story_with_tree}, [("old", json.dumps(stored).encode())]))
+    assert [row[:5] for row in rows(page, "documents")] == [
+        ["old", "9", "2", "1", ""],
+        ["new", "", "6", "3", "17"],
+    ]
+    assert "Not searched or counted: 1 of" in page.locator("#unsearched").inner_text()
+    assert bars(page, "link")["circumstance"] == 1
+    page.get_by_label("Least confidence").fill("0.85")
+    assert "circumstance" not in bars(page, "link")
+
+
+def test_the_index_of_a_comparison_searches_the_errors(page, story, tmp_path):
+    predicted = story.copy()
+    predicted.relations = [story.relations[0]._replace(arg1=(7,)), story.relations[1]]
+    compared = comparison(story, predicted)
+    (tmp_path / "story.html").write_text(compared.html, encoding="utf-8")
+    (tmp_path / "index.html").write_bytes(b"".join(index([("story", compared.entry)])[1]))
+    page.goto((tmp_path / "index.html").as_uri())
+    assert bars(page, "error") == {"missed": 1, "wrong Arg1": 1}
+    page.get_by_role("button", name="missed 1").click()
+    page.locator(".hit").click()
+    assert page.locator(".active .verdict").inner_text() == "✗ missed"
