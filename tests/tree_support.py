@@ -3,9 +3,11 @@
 from hypothesis import strategies as st
 from support import tokenised
 
+import discas
 from discas.core.document import Document
-from discas.core.layers import ROOT, Span, Token, TreeNode
-from discas.core.trees import SAME_UNIT, dependencies, leaves_of, links_of
+from discas.core.layers import ROOT, Edu, Span, Token, TreeNode
+from discas.core.spans import flat_segments
+from discas.core.trees import SAME_UNIT, dependencies, leaves_of, links_of, tidied
 from discas.formats.gold import nested_edus
 
 ROLES = {"N": "nucleus", "S": "satellite"}
@@ -113,3 +115,23 @@ def documents_with_trees(draw):
 
     grow(0, len(forms), ROOT, "root", "")
     return with_tree(document, tree)
+
+
+class Sentences(discas.Annotator):
+    requires = frozenset({"Sentence"})
+    provides = frozenset({"EDU"})
+
+    def process(self, document):
+        document.edus = [Edu(*sentence) for sentence in document.sentences]
+
+
+class Joiner(discas.Annotator):
+    requires = frozenset({"EDU"})
+    provides = frozenset({"Tree", "Link"})
+
+    def process(self, document):
+        assert not document.tree and not document.links
+        segments = flat_segments(document.edus, len(document.tokens))
+        leaves = (TreeNode(*segment, 0, "nucleus", "joint-list") for segment in segments)
+        document.tree = tidied([TreeNode(0, 0, ROOT, "root", ""), *leaves])
+        document.links = links_of(document.tree, document.edus)

@@ -97,7 +97,7 @@ def _on_edges(
 
 def _nested(nodes: Sequence[TreeNode], document: "Document", flaws: list[str]) -> list[TreeNode]:
     """In pre-order under one root, with the first of those that have the same span."""
-    whole = TreeNode(0, len(document.tokens), ROOT, "root", "")
+    whole = TreeNode(0, len(document.tokens), ROOT, "", "")
     nested: list[TreeNode] = []
     around: list[int] = []
     for node in sorted([*nodes, whole], key=lambda node: (node.start, -node.stop)):
@@ -115,10 +115,11 @@ def _nested(nodes: Sequence[TreeNode], document: "Document", flaws: list[str]) -
 
 
 def _labelled(nodes: list[TreeNode], document: "Document", flaws: list[str]) -> list[TreeNode]:
+    has_root = bool(nodes[0].nuclearity)
     nodes[0] = nodes[0]._replace(nuclearity="root", relation="")
     for parent, children in enumerate(children_of(nodes)):
         unmarked = [c for c in children if nodes[c].nuclearity not in (NUCLEUS, SATELLITE)]
-        if unmarked and parent == 0:
+        if unmarked and parent == 0 and not has_root:
             for child in children:
                 nodes[child] = TreeNode(*nodes[child][:3], NUCLEUS, UNATTACHED)
             continue
