@@ -60,7 +60,9 @@ def evaluate(
     gold: Annotated[
         list[str] | None,
         _option(
-            "--gold", "LAYER", "Feed the stages gold edus, connectives or arguments. Repeatable."
+            "--gold",
+            "LAYER",
+            "Feed the stages gold edus, tree, connectives or arguments. Repeatable.",
         ),
     ] = None,
     by: Annotated[

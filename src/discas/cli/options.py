@@ -64,8 +64,8 @@ Keep = Annotated[
     typer.Option(
         "--keep",
         metavar="LAYER",
-        help="Build on the input's own edus, connectives, arguments, senses or relations. "
-        "Repeatable.",
+        help="Build on the input's own edus, tree, links, connectives, arguments, senses or "
+        "relations. Repeatable.",
     ),
 ]
 Replace = Annotated[

@@ -118,12 +118,12 @@ def _labelled(nodes: list[TreeNode], document: "Document", flaws: list[str]) -> 
     has_root = bool(nodes[0].nuclearity)
     nodes[0] = nodes[0]._replace(nuclearity="root", relation="")
     for parent, children in enumerate(children_of(nodes)):
-        unmarked = [c for c in children if nodes[c].nuclearity not in (NUCLEUS, SATELLITE)]
+        unmarked = {c for c in children if nodes[c].nuclearity not in (NUCLEUS, SATELLITE)}
         if unmarked and parent == 0 and not has_root:
             for child in children:
                 nodes[child] = TreeNode(*nodes[child][:3], NUCLEUS, UNATTACHED)
             continue
-        for child in unmarked:
+        for child in sorted(unmarked):
             nodes[child] = nodes[child]._replace(nuclearity=NUCLEUS, confidence=None)
             flaws.append(
                 f"no TreeNode says whether {_words(document, nodes[child])} is a nucleus or a "

@@ -8,7 +8,7 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.core.io import ReadOptions, Source
 from discas.formats.alignment import TokenFinder
-from discas.formats.gold import complete_relations, without_masked
+from discas.formats.gold import complete_relations, mark_relations, without_masked
 from discas.formats.pdtb import pipe
 from discas.formats.rst import rsd, segments
 from discas.formats.sources import lines_of, text_of, whole
@@ -67,4 +67,5 @@ def read_gum_document(source: Source, options: ReadOptions) -> Document:
         finder = TokenFinder.in_other_spacing(document.tokens, text, raw)
         document.relations = pipe.relations_of(pipe.parse_pipes(whole(pipes), len(text)), finder)
         complete_relations(document)
+        mark_relations(document)
     return document
