@@ -17,10 +17,11 @@ from learning_support import (
 )
 from support import bridge, layers, tokenised
 
+from discas import Layer
 from discas.cli.main import execute
 from discas.core.errors import ConfigurationError
 from discas.core.io import ReadOptions
-from discas.core.layers import ROOT, Edu
+from discas.core.layers import ROOT, Edu, Relation, Span
 from discas.engine.batches.inputs import read_documents
 from discas.evaluation.crossvalidation import cross_validate
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units
@@ -115,3 +116,13 @@ def test_sentences_keep_their_syntax():
     assert len(units) > 2 and document.constituents
     assert all(p.text[t.begin : t.end] == t.form for p in parts for t in p.tokens)
     assert sum(map(syntax, parts), Counter()) == syntax(document)
+
+
+def test_an_excerpt_is_annotated_for_what_its_document_is():
+    document, marks = tokenised("It rains. So we stay."), Layer("org.example.Mark", Span)
+    document.relations = [Relation(connective=(3,))]
+    document.set(marks, [Span(1, 4), Span(4, 6)])
+    first, second = (excerpt(document, [unit]) for unit in document.sentences)
+    assert (first.relations, first.get(marks), second.get(marks)) == ((), (), (Span(1, 3),))
+    assert first.is_annotated("Connective") and first.is_annotated(marks.name)
+    assert not first.is_annotated("NonExplicit")

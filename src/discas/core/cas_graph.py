@@ -1,11 +1,12 @@
 """A CAS as a graph of feature structures: walking it in a fixed order, and copying it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
 from discas.core import type_system
+from discas.core.errors import InputError
 from discas.core.type_system import Declarations, TypeSystem
-from discas.core.uima import Cas, FeatureStructure, is_annotation, paused_gc
+from discas.core.uima import Cas, FeatureStructure, describe, is_annotation, paused_gc
 
 _NOT_STRUCTURES: Final = ("uima.cas.Sofa", "uima.cas.NULL")
 FS_COLLECTIONS: Final = ("uima.cas.FSArray", "uima.cas.FSList")
@@ -96,6 +97,17 @@ def unindexed(cas: Cas) -> Iterator[tuple[FeatureStructure, FeatureStructure]]:
                 pending += references(target)
                 if is_annotation(target):
                     yield owner, target
+
+
+def check_nothing_dangles(cas: Cas, before: Sequence[FeatureStructure]) -> None:
+    """Refuse to have removed, of the annotations `before`, one that another points at."""
+    removed = set(map(id, before)) - set(map(id, cas.select_all_annotations())) if before else ()
+    for owner, target in unindexed(cas) if removed else ():
+        if id(target) in removed:
+            raise InputError(
+                f"{describe(owner)} points at the {describe(target)}, which this run "
+                "would replace. Keep that layer (see --keep), or delete what points at it."
+            )
 
 
 def reindex(cas: Cas) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Final, Generic, Self, TypeVar, cast
 
 from discas.core import cas_graph, cas_record, json_form, stored, type_system, uima
 from discas.core import layers as built_in
-from discas.core.errors import InputError, unknown_name
+from discas.core.errors import unknown_name
 from discas.core.layer import Layer, Part
 from discas.core.layers import BUILT_IN, LAYERS, TOKENS
 from discas.core.moves import Move
@@ -154,7 +154,7 @@ class Document:
         return layer.ordered(layer.from_json(known.to_json(self.get(known), self), self))
 
     def get(self, layer: Layer[Value]) -> tuple[Value, ...]:
-        if not isinstance(layer, StoredLayer):
+        if layer.value is not stored.Stored:
             self.declare(layer)
         elif (known := self._own_layers.get(layer.name)) is None:
             return self._read(layer)
@@ -299,7 +299,7 @@ class Document:
                 for layer in self._declared():
                     if layer.name in self._unwritten:
                         layer.write(self._cas, self._values[layer.name], self)
-                _check_nothing_dangles(self._cas, before)
+                cas_graph.check_nothing_dangles(self._cas, before)
             self._unwritten.clear()
         self._forget_values()
         return self._cas
@@ -382,13 +382,3 @@ class Document:
 
 def _edu_parts(document: Document) -> dict[tuple[int, int], list[Span]]:
     return dict(zip((edu[:2] for edu in document.edus), edu_parts(document.edus), strict=True))
-
-
-def _check_nothing_dangles(cas: Cas, before: Sequence[uima.FeatureStructure]) -> None:
-    removed = set(map(id, before)) - set(map(id, cas.select_all_annotations())) if before else ()
-    for owner, target in cas_graph.unindexed(cas) if removed else ():
-        if id(target) in removed:
-            raise InputError(
-                f"{uima.describe(owner)} points at the {uima.describe(target)}, which this run "
-                "would replace. Keep that layer (see --keep), or delete what points at it."
-            )

@@ -8,7 +8,50 @@ from discas.core.builtin.syntax import CHUNKS, CONSTITUENTS, SENTENCES
 from discas.core.builtin.tokens import TOKENS
 from discas.core.builtin.tree import LINKS, TREE
 from discas.core.layer import Layer
-from discas.core.values import *  # noqa: F403
+from discas.core.values import (
+    BOUNDARY_LABELS,
+    RELATION_TYPES,
+    ROOT,
+    Boundary,
+    Chunk,
+    Constituent,
+    Edu,
+    Link,
+    Relation,
+    Span,
+    Token,
+    TreeNode,
+    Word,
+)
+
+__all__ = [
+    "BASIC",
+    "BOUNDARIES",
+    "BOUNDARY_LABELS",
+    "BUILT_IN",
+    "CHUNKS",
+    "CONSTITUENTS",
+    "DISCOURSE_LAYERS",
+    "EDUS",
+    "LAYERS",
+    "LINKS",
+    "RELATIONS",
+    "RELATION_TYPES",
+    "ROOT",
+    "SENTENCES",
+    "TOKENS",
+    "TREE",
+    "Boundary",
+    "Chunk",
+    "Constituent",
+    "Edu",
+    "Link",
+    "Relation",
+    "Span",
+    "Token",
+    "TreeNode",
+    "Word",
+]
 
 BASIC: Final[tuple[Layer[Any], ...]] = (
     TOKENS,

@@ -94,7 +94,9 @@ class _Experiment:
         documents = [reference.document for reference in self.corpus]
         self.layers = layers_of(documents)
         self.metrics = [shared_metrics(self._predictor(*each), self.corpus) for each in self.specs]
-        everywhere = {layer for layer in self.layers if all(d.has(layer) for d in documents)}
+        everywhere = {
+            layer for layer in self.layers if all(d.is_annotated(layer) for d in documents)
+        }
         self.recipes = [_bearing_on_training(spec, everywhere) for _, spec in self.specs]
 
     def _predictor(self, name: str, spec: PipelineSpec) -> Predictor:
@@ -140,7 +142,8 @@ class _Experiment:
         for recipe, (name, spec) in zip(self.recipes, self.specs, strict=True):
             first = self.recipes.index(recipe)
             if first not in models:
-                fitting = Fitting(spec, list(map(_twin, documents)), work / str(first), self.seed)
+                twins = [document.copy(layers_only=True) for document in documents]
+                fitting = Fitting(spec, twins, work / str(first), self.seed)
                 models[first] = fitting.run(chosen_components(spec))
             for id, folder in models[first].items():
                 spec = spec.with_parameters(id, model=folder)
@@ -155,12 +158,6 @@ def _bearing_on_training(spec: PipelineSpec, gold: set[str]) -> list[object]:
 
     components = [*spec.resources, *filter(matters, spec.stages)]
     return [(component.id, component.factory, component.parameters) for component in components]
-
-
-def _twin(document: Document) -> Document:
-    twin = document.copy()
-    twin.notices = list(document.notices)
-    return twin
 
 
 def _joined(parts: Sequence[DocumentScores]) -> DocumentScores:

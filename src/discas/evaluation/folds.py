@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Any, Final, TypeVar
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Span
+from discas.core.layers import BASIC, ROOT, Span
 
 Item = TypeVar("Item")
 _PARAGRAPH_BREAK: Final = "\n\n"
@@ -61,7 +61,7 @@ def excerpt(document: Document, units: Sequence[Span]) -> Document:
         ]
 
     part = Document(_PARAGRAPH_BREAK.join(texts), document.id, document.language)
-    part.notices, part.tokens = document.notices, tokens
+    part.notices, part.metadata, part.tokens = document.notices, document.metadata, tokens
     part.sentences, part.edus = carried(document.sentences), carried(document.edus)
     kept = (index for index, node in enumerate(document.constituents) if node.start in moved)
     renumbered = {old: new for new, old in enumerate(kept)}
@@ -78,4 +78,11 @@ def excerpt(document: Document, units: Sequence[Span]) -> Document:
         for r in document.relations
         if r.anchor in moved and len(set(map(unit_of.get, r.connective + r.arg1 + r.arg2))) == 1
     ]
+    own_layers = [layer for layer in document.layers if not (layer.key or layer.depends_on)]
+    for layer in own_layers:
+        inside = (v for v in document.get(layer) if unit_of.get(v.start) == unit_of.get(v.stop - 1))
+        part.set(layer, carried(inside))
+    # Units without a relation are still annotated for relations.
+    names = (name for layer in (*BASIC, *own_layers) for name in layer.names)
+    part.mark_annotated(*filter(document.is_annotated, names))
     return part

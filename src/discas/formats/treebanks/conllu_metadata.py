@@ -24,7 +24,8 @@ def metadata_comments(metadata: Mapping[str, Any]) -> Iterator[str]:
 def read_metadata(fields: Iterable[str]) -> dict[str, Any]:
     """From what follows each `meta::`."""
     matches = filter(None, map(_FIELD.match, fields))
-    return {str(_value(match[1].strip())): _value(match[2].strip()) for match in matches}
+    pairs = ((match[1].strip(), match[2].strip()) for match in matches)
+    return {_value(key) if key.startswith('"') else key: _value(value) for key, value in pairs}
 
 
 def _value(text: str) -> Any:
