@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 DISCAS = Path(sys.executable).with_name("discas")
@@ -14,7 +14,8 @@ DISCAS = Path(sys.executable).with_name("discas")
 _LAUNCHER = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
 """
 
 
@@ -30,14 +31,17 @@ def median_seconds(works: Mapping[str, Callable[[], object]], runs: int) -> dict
     return {name: statistics.median(times[name] for times in rounds[1:]) for name in works}
 
 
+def usage(command: Sequence[object]) -> tuple[float, float]:
+    """Run a command, and return its CPU seconds and its peak memory in GB."""
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    used, peak = subprocess.run(launch, check=True, stdout=subprocess.PIPE).stdout.split()
+    return float(used), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
 def discas_run(*arguments: object) -> float:
     """Run `discas run` into a fresh folder, and return its peak memory in GB."""
     with tempfile.TemporaryDirectory() as output:
-        command = [DISCAS, "run", *map(str, arguments), "-o", output]
-        result = subprocess.run(
-            [sys.executable, "-S", "-c", _LAUNCHER, *command], check=True, stdout=subprocess.PIPE
-        )
-    return int(result.stdout) * (1 if sys.platform == "darwin" else 1024) / 1e9
+        return usage([DISCAS, "run", *arguments, "-o", output])[1]
 
 
 def cores() -> int:

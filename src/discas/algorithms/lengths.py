@@ -1,15 +1,16 @@
 """Lengths in words. A word is a token that holds a letter or a digit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from discas.core.document import Document
-from discas.core.layers import Span
+from discas.core.layers import Edu, Span
 from discas.core.spans import edu_parents, edu_parts
 
 
 class EduShape(NamedTuple):
+    edu: Edu
     parent: int | None
     depth: int
     """The number of EDUs around it."""
@@ -18,20 +19,19 @@ class EduShape(NamedTuple):
     """Without those of the EDUs inside it."""
 
 
-def word_flags(document: Document) -> list[bool]:
+def word_flags(forms: Iterable[str]) -> list[bool]:
     """Whether each token is a word."""
-    forms = [token.form for token in document.tokens]
-    return [form.isalnum() or any(map(str.isalnum, form)) for form in forms]
+    return [form.isalnum() or (len(form) > 1 and any(map(str.isalnum, form))) for form in forms]
 
 
 def word_count(document: Document) -> int:
-    return sum(word_flags(document))
+    return sum(word_flags(token.form for token in document.tokens))
 
 
-def edu_shapes(document: Document) -> Iterator[EduShape]:
-    before = [0, *accumulate(word_flags(document))]
+def edu_shapes(edus: Sequence[Edu], is_word: Iterable[bool]) -> Iterator[EduShape]:
+    before = [0, *accumulate(is_word)]
     depths: list[int] = []
-    for parent, parts in zip(edu_parents(document.edus), edu_parts(document.edus), strict=True):
+    for edu, parent, parts in zip(edus, edu_parents(edus), edu_parts(edus), strict=True):
         depths.append(0 if parent is None else depths[parent] + 1)
-        words = sum(before[stop] - before[start] for start, stop in parts)
-        yield EduShape(parent, depths[-1], parts, words)
+        words = sum([before[stop] - before[start] for start, stop in parts])
+        yield EduShape(edu, parent, depths[-1], parts, words)

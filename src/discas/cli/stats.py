@@ -92,7 +92,7 @@ def stats(
         split=split,
         encoding=encoding,
     )
-    documents = (entry.document for entry in corpus)
+    documents = (entry.outline for entry in corpus)
     statistics = Statistics(documents, of, by or (), selection, level, top)
     rows = statistics.rows()
     if destination.form == Form.text:

@@ -11,11 +11,11 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.evaluation.alignment import align
 from discas.evaluation.counts import Counts, exact
-from discas.findings.annotation import has_record
 from discas.findings.annotators import Versions
 from discas.findings.coefficients import cohen_kappa, krippendorff_alpha, observed
 from discas.findings.disagreements import Disagreement, disagreements
 from discas.findings.measures import MEASURES, Marks, Measure
+from discas.findings.outline import has_record
 
 log = logging.getLogger("discas")
 

@@ -22,8 +22,3 @@ RELATIONS: Final = Annotation("relations", ("Connective", "NonExplicit"))
 EDUS: Final = Annotation("EDUs", ("EDU",), may_be_empty=False)
 LINKS: Final = Annotation("links between EDUs", ("Link",), may_be_empty=False)
 DISCOURSE: Final = Annotation("discourse annotation", DISCOURSE_LAYERS)
-
-
-def has_record(document: Document) -> bool:
-    """Whether it says what has been annotated. If not, an empty layer can mean either."""
-    return any(name in DISCOURSE_LAYERS for name in document.marked_layers)

@@ -63,7 +63,9 @@ def read_versions(
         own, settings = (
             ("inception", [f"reader.annotator={json.dumps(user)}"]) if user else (reader, [])
         )
-        corpus = Corpus([path], DISCOURSE, reader=own, overrides=settings, encoding=encoding)
+        corpus = Corpus(
+            [path], DISCOURSE, reader=own, overrides=settings, encoding=encoding, whole=True
+        )
         work[name] = list(corpus)
         failed += corpus.failed
     documents = _paired(work)
@@ -82,14 +84,14 @@ def read_versions(
 
 def _paired(work: dict[str, list[Entry]]) -> dict[str, Versions]:
     """By id, or by sub-folder and id where someone has that id twice."""
-    if all(len(own) == 1 for own in work.values()):
-        versions = {name: own[0].document for name, own in work.items()}
-        return {next(iter(versions.values())).id: versions}
-    uses = [Counter(entry.document.id for entry in own) for own in work.values()]
+    firsts = [own[0].outline.id for own in work.values() if len(own) == 1]
+    uses = [Counter(entry.outline.id for entry in own) for own in work.values()]
     documents: dict[str, Versions] = defaultdict(dict)
     for annotator, own in work.items():
         for entry in own:
-            id = entry.document.id
+            assert entry.document
+            # Single files are compared whatever their names.
+            id = firsts[0] if len(firsts) == len(work) else entry.outline.id
             name = entry.name if any(counts[id] > 1 for counts in uses) else id
             if annotator in documents[name]:
                 raise InputError(

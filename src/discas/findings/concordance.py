@@ -4,20 +4,19 @@ import pickle
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from itertools import groupby
+from operator import attrgetter
 from tempfile import TemporaryFile
 from typing import Final, NamedTuple
 
 from rich.cells import cell_len
 
-from discas.core.layers import RELATIONS, Relation
-from discas.core.spans import runs
 from discas.findings.columns import one_line
 from discas.findings.corpus import Entry
 from discas.findings.selection import Selection
-from discas.formats.alignment import character_spans
+from discas.formats.alignment import text_of_spans
 from discas.formats.native.json_output import Json
-from discas.formats.tables import relations
+from discas.formats.tables.relations import COLUMNS, PARTS, PlacedRelation, relation_row
 from discas.formats.tables.rows import DocumentRows, Row, gapped_text, with_metadata
 
 CONTEXT: Final = 40
@@ -31,7 +30,7 @@ class Hit(NamedTuple):
     """`begin` and `end` are those of the connective's first part, or both where Arg2 begins."""
 
     entry: Entry
-    found: Relation
+    found: PlacedRelation
     relation: int
     """Its index in the document."""
     sentence: int | None
@@ -46,16 +45,14 @@ class Hit(NamedTuple):
 
 def hits(entries: Iterable[Entry], selection: Selection) -> Iterator[Hit]:
     for entry in entries:
-        document, page = entry.document, None
-        text, tokens, sentences = document.text, document.tokens, document.sentences
-        for index, relation in selection.relations(document):
-            begin = end = tokens[relation.anchor].begin
-            if relation.connective:
-                end = tokens[runs(relation.connective)[0].stop - 1].end
-            sentence = bisect_right(sentences, relation.anchor, key=itemgetter(0)) or None
+        outline, page = entry.outline, None
+        for index, relation in selection.relations(outline):
+            begin, end = relation.connective[0] if relation.connective else (relation.anchor,) * 2
+            sentence = bisect_right(outline.sentence_begins, begin) or None
             page = entry.page() if page is None else page
-            place = begin, end, left_context(text, begin), right_context(text, end)
-            yield Hit(entry, relation, index, sentence, *place, page and f"{page}#r{index + 1}")
+            around = left_context(outline.text, begin), right_context(outline.text, end)
+            address = page and f"{page}#r{index + 1}"
+            yield Hit(entry, relation, index, sentence, begin, end, *around, address)
     selection.check_senses()
 
 
@@ -72,13 +69,19 @@ def right_context(text: str, end: int) -> str:
 
 
 def hit_json(hit: Hit) -> Json:
-    document = hit.entry.document
-    return (
-        {"document": hit.entry.name}
-        | RELATIONS.to_json([hit.found], document)[0]
-        | dict(zip(_PLACE_COLUMNS, hit[2:], strict=True))
-        | {"metadata": dict(document.metadata)}
-    )
+    outline, relation = hit.entry.outline, hit.found
+    parts = {
+        name: {"spans": spans, "text": text_of_spans(outline.text, spans)} if spans else None
+        for name, spans in zip(PARTS, relation.parts, strict=True)
+    }
+    place = dict(zip(_PLACE_COLUMNS, hit[2:], strict=True))
+    return {
+        "document": hit.entry.name,
+        **relation._asdict(),
+        **parts,
+        **place,
+        "metadata": outline.metadata,
+    }
 
 
 def hit_rows(found: Iterable[Hit]) -> Iterator[Row]:
@@ -86,15 +89,15 @@ def hit_rows(found: Iterable[Hit]) -> Iterator[Row]:
     keys: dict[str, None] = {}
     with TemporaryFile(prefix="discas-") as spool:
         count = 0
-        for hit in found:
-            metadata = dict(hit.entry.document.metadata)
-            keys |= dict.fromkeys(metadata)
-            row = [hit.entry.name, *relations.relation_row(hit.entry.document, hit.found), *hit[2:]]
-            pickle.dump((metadata, [row]), spool)
+        for entry, own in groupby(found, attrgetter("entry")):
+            name, outline = entry.name, entry.outline
+            keys |= dict.fromkeys(outline.metadata)
+            rows = [[name, *relation_row(outline.text, hit.found), *hit[2:]] for hit in own]
+            pickle.dump((outline.metadata, rows), spool)
             count += 1
         spool.seek(0)
         stored: Iterator[DocumentRows] = (pickle.load(spool) for _ in range(count))
-        yield from with_metadata([*relations.COLUMNS, *_PLACE_COLUMNS], list(keys), stored)
+        yield from with_metadata([*COLUMNS, *_PLACE_COLUMNS], list(keys), stored)
 
 
 def concordance_lines(found: Iterable[Hit]) -> Iterator[str]:
@@ -106,7 +109,7 @@ def concordance_lines(found: Iterable[Hit]) -> Iterator[str]:
 
 
 def _lines(hit: Hit) -> Iterator[str]:
-    document, relation = hit.entry.document, hit.found
+    text, relation = hit.entry.outline.text, hit.found
     sentence = f", sentence {hit.sentence}" if hit.sentence else ""
     facts = [
         f"{hit.entry.name}{sentence}, character {hit.begin}",
@@ -117,11 +120,9 @@ def _lines(hit: Hit) -> Iterator[str]:
     ]
     yield "  ".join(map(one_line, filter(None, facts)))
     implied = relation.implicit_connective and f"({relation.implicit_connective})"
-    left, key = one_line(hit.left), one_line(document.text[hit.begin : hit.end] or implied)
+    left, key = one_line(hit.left), one_line(text[hit.begin : hit.end] or implied)
     yield f"  {' ' * (CONTEXT - cell_len(left))}{left} [{key}] {one_line(hit.right)}".rstrip()
-    parts = {"Connective": relation.connective, "Arg1": relation.arg1, "Arg2": relation.arg2}
-    for name, part in parts.items():
-        spans = character_spans(document.tokens, part)
+    for name, spans in zip(("Connective", "Arg1", "Arg2"), relation.parts, strict=True):
         if len(spans) > (name == "Connective"):
-            yield f"  {name}: {one_line(gapped_text(document.text, spans))}"
+            yield f"  {name}: {one_line(gapped_text(text, spans))}"
     yield ""

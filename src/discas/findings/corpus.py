@@ -1,30 +1,33 @@
 """The analysed documents of files and folders, each of them once, and one at a time."""
 
+import codecs
 import logging
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Final, NamedTuple
+from typing import Final
 
-from discas.annotators.readers.json import JsonReader
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions, Source
+from discas.core.io import ReadOptions
+from discas.core.limits import MAX_FILE_BYTES
 from discas.engine.batches.copies import STANDARD_INPUT
-from discas.engine.batches.inputs import Finder, Found, read_document
+from discas.engine.batches.inputs import Finder, Found, read_document, source_size
 from discas.engine.batches.ledger import is_output
 from discas.engine.failures import explain
 from discas.engine.loading.components import bundled_readers, load_component
 from discas.engine.loading.descriptors import load_pipeline
 from discas.engine.loading.specs import ComponentSpec, PipelineSpec
-from discas.findings.annotation import DISCOURSE, Annotation, has_record
+from discas.findings.annotation import Annotation
 from discas.findings.metadata import Conditions
+from discas.findings.outline import Outline
+from discas.findings.skimming import skim
 from discas.findings.twins import Place, Twins, content, stem
 from discas.findings.waiting import Waiting
-from discas.formats.native.json_skimming import skim_json
+from discas.formats.sources import bytes_of
 from discas.formats.tables.metadata import MetadataTable
 
 _OUR_JSON: Final = ("json", "jsonl")
@@ -35,27 +38,25 @@ _DOUBTFUL: Final = ""
 log = logging.getLogger("discas")
 
 
-class Entry(NamedTuple):
-    document: Document
+@dataclass(eq=False, slots=True)
+class Entry:
     found: Found
+    outline: Outline
+    document: Document | None = None
+    """Unless the outline was skimmed from its file."""
 
     @property
     def name(self) -> str:
         """Its id, after its sub-folder."""
-        return "/".join([*self.found.folder.parts, self.document.id])
+        return "/".join([*self.found.folder.parts, self.outline.id])
 
     def page(self) -> str:
         """The web page that was written with it, or ''."""
         file = self.found.original or self.found.source.path
-        name = stem(file) if self.found.source.content is None else self.document.id
+        name = stem(file) if self.found.source.content is None else self.outline.id
         page = file.parent / f"{name}.html"
         is_there = os.path.isfile(page) and is_output(page)  # noqa: PTH113
         return str(page).removeprefix(f"{Path.cwd()}{os.sep}") if is_there else ""
-
-
-class _Skimmer(JsonReader):
-    def read(self, source: Source, options: ReadOptions) -> Document:
-        return skim_json(source, options) or super().read(source, options)
 
 
 def _readers(paths: Sequence[Path], reader: str | None, overrides: Sequence[str]) -> PipelineSpec:
@@ -70,7 +71,7 @@ def _readers(paths: Sequence[Path], reader: str | None, overrides: Sequence[str]
 class Corpus:
     """Iterate it once. A document that cannot be read is logged, and counted in `failed`.
 
-    Documents may come without their syntax and RST tree.
+    With `whole`, every entry has its document.
     """
 
     def __init__(
@@ -84,13 +85,14 @@ class Corpus:
         overrides: Sequence[str] = (),
         split: str | None = None,
         encoding: str = "utf-8",
+        whole: bool = False,
     ) -> None:
         self.paths, self.needs, self.failed = paths, needs, 0
         self._conditions = Conditions(where)
         self._table = MetadataTable(table, encoding) if table else None
         self._spec = _readers(paths, reader, overrides)
         self._options = ReadOptions(True, split, encoding, self._spec.language)
-        self._skimmer = replace(load_component("json", "reader"), factory=_Skimmer)
+        self._skims = not whole and codecs.lookup(encoding).name == "utf-8"
         self._twins = Twins()
         self._texts: list[str] = []
         self._ids: set[str] = set()
@@ -101,25 +103,22 @@ class Corpus:
         with TemporaryDirectory(prefix="discas-") as spool, TemporaryFile(dir=spool) as file:
             for entry in self._annotated(Path(spool), Waiting(file)):
                 self._seen["annotated"] += 1
-                if self._table:
-                    self._table.join(entry.document)
-                if self._conditions.hold(entry.document):
+                if self._conditions.hold(entry.outline):
                     self._seen["chosen"] += 1
                     yield entry
         self._account()
 
     def _annotated(self, spool: Path, waiting: Waiting) -> Iterator[Entry]:
         for place, entry in self._unseen(self._fullest_first(spool, waiting)):
-            document = entry.document
-            if self.needs.is_in(document):
-                self._seen["without a record"] += not has_record(document)
+            outline = entry.outline
+            if not outline.annotated.isdisjoint(self.needs.layers):
+                self._seen["without a record"] += not outline.has_record
                 yield self._taken(place, entry)
                 continue
-            is_analysed = DISCOURSE.is_in(document)
-            self._seen["with other annotation"] += is_analysed
-            self._lacking[content(document)] = document.id
-            is_analysed |= place.format in _OUR_JSON and bool(document.tokens)
-            if is_analysed and self.needs.may_be_empty and not has_record(document):
+            self._seen["with other annotation"] += bool(outline.annotated)
+            self._lacking[content(outline)] = outline.id
+            is_analysed = outline.annotated or (place.format in _OUR_JSON and outline.words)
+            if is_analysed and self.needs.may_be_empty and not outline.has_record:
                 waiting.add(_DOUBTFUL, entry.found)
         # Among files that keep no record, an analysed document without relations has none.
         if self._seen["without a record"]:
@@ -145,23 +144,36 @@ class Corpus:
         for found in candidates:
             if self._twins.has_place(place := Place(found)):
                 continue
-            quick = replace(found, reader=self._skimmer) if place.format in _OUR_JSON else found
             try:
-                document = read_document(quick, self._options)
+                entry = self._read(found, place.format)
             except (InputError, OSError) as error:
                 log.error("failed: %s", found.locate(explain(error)))
                 self.failed += 1
                 continue
-            if not self._twins.has_content(place, document):
-                yield place, Entry(document, found)
+            if not self._twins.has_content(place, entry.outline):
+                yield place, entry
+
+    def _read(self, found: Found, format: str) -> Entry:
+        source = found.source
+        is_quick = self._skims and format in _OUR_JSON and source_size(source) <= MAX_FILE_BYTES
+        if is_quick and (outline := skim(bytes_of(source), source.id, self.needs.layers)):
+            outline.language = outline.language or self._options.language
+            if "path" not in outline.metadata:
+                outline.metadata = found.place | outline.metadata
+            return Entry(found, outline)
+        document = read_document(found, self._options)
+        return Entry(found, Outline.of(document), document)
 
     def _taken(self, place: Place, entry: Entry) -> Entry:
-        document = entry.document
-        self._twins.add(place, document)
-        self._ids.add(document.id)
-        self._lacking.pop(content(document), None)
-        for notice in document.notices:
-            log.warning("%s: %s", document.id, notice)
+        outline = entry.outline
+        self._twins.add(place, outline)
+        self._ids.add(outline.id)
+        self._lacking.pop(content(outline), None)
+        for notice in entry.document.notices if entry.document else ():
+            log.warning("%s: %s", outline.id, notice)
+        if self._table:
+            path = str(outline.metadata.get("path", ""))
+            outline.metadata.update(self._table.values_for(outline.id, path))
         return entry
 
     def _account(self) -> None:

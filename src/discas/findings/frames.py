@@ -91,7 +91,7 @@ def _named(documents: Any, needs: annotation.Annotation) -> Iterator[tuple[str, 
             raise TypeError(f"expected a Document, CAS or path, not {type(each).__name__}")
         yield document.id, document
     if paths:
-        corpus = Corpus(paths, needs)
-        yield from ((entry.name, entry.document) for entry in corpus)
+        corpus = Corpus(paths, needs, whole=True)
+        yield from ((entry.name, entry.document) for entry in corpus if entry.document)
         if corpus.failed:
             raise InputError(f"{corpus.failed} document(s) cannot be read. The log names them.")

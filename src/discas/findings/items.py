@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
-from discas.algorithms.lengths import edu_shapes
-from discas.core.document import Document
 from discas.core.rst_relations import coarse_class
 from discas.findings import annotation
+from discas.findings.outline import Outline
 from discas.findings.selection import Selection, at_level, connective_of
 
 _SHORTEST: Final = (0, 5, 10, 15, 20, 30)
@@ -27,35 +26,35 @@ Items = Iterator[tuple[str, int]]
 
 class Subject(NamedTuple):
     needs: annotation.Annotation
-    items: Callable[[Document, Selection, int | None], Items]
+    items: Callable[[Outline, Selection, int | None], Items]
     """The last argument is the level of senses or of links."""
 
 
-def _connectives(document: Document, selection: Selection, level: int | None) -> Items:
+def _connectives(document: Outline, selection: Selection, level: int | None) -> Items:
     for _, relation in selection.relations(document):
         if relation.connective:
             yield connective_of(document, relation), 0
 
 
-def _senses(document: Document, selection: Selection, level: int | None) -> Items:
+def _senses(document: Outline, selection: Selection, level: int | None) -> Items:
     for _, relation in selection.relations(document):
         taken = filter(selection.takes_sense, relation.senses)
         for sense in dict.fromkeys(at_level(sense, level or 2) for sense in taken):
             yield sense, 0
 
 
-def _types(document: Document, selection: Selection, level: int | None) -> Items:
+def _types(document: Outline, selection: Selection, level: int | None) -> Items:
     return ((relation.type, 0) for _, relation in selection.relations(document))
 
 
-def _links(document: Document, selection: Selection, level: int | None) -> Items:
+def _links(document: Outline, selection: Selection, level: int | None) -> Items:
     for link in document.links:
         if selection.is_sure_enough(link.confidence):
             yield coarse_class(link.relation) if level == 1 else link.relation, 0
 
 
-def _edus(document: Document, selection: Selection, level: int | None) -> Items:
-    for edu, (_, depth, parts, words) in zip(document.edus, edu_shapes(document), strict=True):
+def _edus(document: Outline, selection: Selection, level: int | None) -> Items:
+    for edu, _, depth, parts, words in document.edus:
         if selection.is_sure_enough(edu.confidence):
             yield "all", words
             if len(parts) > 1:

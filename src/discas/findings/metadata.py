@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any, Final, NamedTuple
 
-from discas.core.document import Document
 from discas.core.errors import ConfigurationError, unknown_name
+from discas.findings.outline import Outline
 from discas.formats.tables.rows import Cell, cell_text
 
 _NUMBER: Final = re.compile(r"[-+]?(?:\d{1,30}\.?\d*|\.\d+)")
@@ -46,7 +46,7 @@ class Key:
         self._is_found = False
         self._others = {"id", "language"}
 
-    def value(self, document: Document) -> Cell:
+    def value(self, document: Outline) -> Cell:
         """None where it is missing or blank."""
         metadata = document.metadata
         spellings = (key for key in metadata if _folded(key) == self._folded)
@@ -87,7 +87,7 @@ class Condition:
         self._text = _folded(match[3])
         self._number = _number(self._text)
 
-    def holds(self, document: Document) -> bool:
+    def holds(self, document: Outline) -> bool:
         value = self.key.value(document)
         if value is None:
             return self.comparison == "=" and not self._text
@@ -110,7 +110,7 @@ class Conditions:
             alternatives.setdefault(shared, []).append(each)
         self._alternatives = list(alternatives.values())
 
-    def hold(self, document: Document) -> bool:
+    def hold(self, document: Outline) -> bool:
         held = {condition for condition in self._all if condition.holds(document)}
         return not any(map(held.isdisjoint, self._alternatives))
 
@@ -134,7 +134,7 @@ class Grouping:
         self._edges = list(map(float, self._cuts))
         self.key = Key(name if self._cuts else text)
 
-    def group(self, document: Document) -> Cell | Band:
+    def group(self, document: Outline) -> Cell | Band:
         value = self.key.value(document)
         if not self._cuts or value is None:
             return value

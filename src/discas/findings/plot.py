@@ -130,6 +130,7 @@ def _side_by_side(canvas: Any, statistics: Statistics, table: list[list[Figure]]
     if statistics.keys:
         labels, title = map(_group_label, statistics.groups), _label(", ".join(statistics.keys))
         place = {"loc": "outside upper right", "ncols": min(count, 3), "frameon": False}
+        place |= {"handletextpad": 0, "columnspacing": 1}
         canvas.legend(handles, list(labels), title=title, **place)
         height += 0.3 + 0.2 * -(-count // 3)
     canvas.set_size_inches(_WIDTH_INCHES, height)

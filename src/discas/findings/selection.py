@@ -6,21 +6,20 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Final
 
-from discas.core.document import Document
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.core.layers import RELATION_TYPES, Relation
+from discas.core.layers import RELATION_TYPES
 from discas.core.senses import CONLL_SENSES, PDTB3_SENSES, SENSELESS_TYPES
-from discas.core.spans import runs
+from discas.findings.outline import Outline
 from discas.formats.gold import TYPES_BY_LOWER_CASE
+from discas.formats.tables.relations import PlacedRelation
 
 _BROKEN_WORD: Final = re.compile(r"(?<=[^\W\d])-[^\S\n]*\n\s*(?=[^\W\d])|\xad\s*")
 _FRENCH_ELISION: Final = re.compile(r"(qu|\bd|\bs) ?'(?!\w)")
 
 
-def connective_of(document: Document, relation: Relation) -> str:
+def connective_of(document: Outline, relation: PlacedRelation) -> str:
     """In lower case, with its parts joined by a space."""
-    parts = (document.covered_text(*span) for span in runs(relation.connective))
-    return _plain(" ".join(parts))
+    return _plain(" ".join([document.text[begin:end] for begin, end in relation.connective]))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -82,7 +81,7 @@ class Selection:
             self._senses_met[sense] = not self._senses or not self._senses.isdisjoint(names)
         return self._senses_met[sense]
 
-    def relations(self, document: Document) -> Iterator[tuple[int, Relation]]:
+    def relations(self, document: Outline) -> Iterator[tuple[int, PlacedRelation]]:
         """Each with its index."""
         for index, relation in enumerate(document.relations):
             if (

@@ -1,18 +1,17 @@
 """Counts and rates by group. Of each document, only its counts are kept."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from discas.algorithms.lengths import word_count
-from discas.core.document import Document
 from discas.findings import metadata
 from discas.findings.bootstrap import Floats, intervals, resampled_rates
 from discas.findings.items import EDU_ITEMS, SUBJECTS
 from discas.findings.metadata import Band, Grouping
+from discas.findings.outline import Outline
 from discas.findings.selection import Selection
 from discas.formats.tables.rows import Cell, Row, cell_text, metadata_columns
 
@@ -73,7 +72,7 @@ class Statistics:
 
     def __init__(
         self,
-        documents: Iterable[Document],
+        documents: Iterable[Outline],
         of: str,
         by: Sequence[str] = (),
         selection: Selection | None = None,
@@ -94,7 +93,7 @@ class Statistics:
             if spelt not in members:
                 members[spelt] = _Members(values)
             items = SUBJECTS[of].items(document, selection, level)
-            totals.update(self._add(members[spelt], word_count(document), items))
+            totals.update(self._add(members[spelt], document.words, items))
         selection.check_senses()
         for grouping in groupings:
             grouping.key.check_found()
@@ -103,12 +102,12 @@ class Statistics:
         commonest = sorted(totals, key=lambda item: (-totals[item], item))
         self.items = (list(EDU_ITEMS) if of == "edus" else commonest)[:top]
 
-    def _add(self, group: _Members, words: int, items: Iterable[tuple[str, int]]) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        lengths: Counter[str] = Counter()
-        for (item, length), times in Counter(items).items():
-            counts[item] += times
-            lengths[item] += times * length
+    def _add(self, group: _Members, words: int, items: Iterable[tuple[str, int]]) -> dict[str, int]:
+        counts: dict[str, int] = defaultdict(int)
+        lengths: dict[str, int] = defaultdict(int)
+        for item, length in items:
+            counts[item] += 1
+            lengths[item] += length
         group.items.extend(self._columns.setdefault(item, len(self._columns)) for item in counts)
         group.counts.extend(counts.values())
         group.lengths.extend(lengths.values())

@@ -4,9 +4,9 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from discas.core.document import Document
 from discas.engine.batches.copies import plain_name
 from discas.engine.batches.inputs import Found
+from discas.findings.outline import Outline
 
 _real_path = lru_cache(maxsize=64)(os.path.realpath)
 
@@ -40,21 +40,22 @@ class Twins:
         """`a.xmi` beside `a.json` need not even be read."""
         return place.exact in self._places or self._is_taken(place.name, place)
 
-    def has_content(self, place: Place, document: Document) -> bool:
-        return self._is_taken(content(document), place)
+    def has_content(self, place: Place, outline: Outline) -> bool:
+        return self._is_taken(content(outline), place)
 
-    def add(self, place: Place, document: Document) -> None:
+    def add(self, place: Place, outline: Outline) -> None:
         self._places.add(place.exact)
-        self._formats[place.name] = self._formats[content(document)] = place.format
+        self._formats[place.name] = self._formats[content(outline)] = place.format
 
     def _is_taken(self, key: int, place: Place) -> bool:
         return self._formats.get(key, place.format) != place.format
 
 
-def content(document: Document) -> int:
-    return document.derived(_content, "id")
+def content(outline: Outline) -> int:
+    return _content(outline.id, outline.text)
 
 
-def _content(document: Document) -> int:
+@lru_cache(maxsize=1)
+def _content(id: str, text: str) -> int:
     # Some formats respace the text.
-    return hash((document.id, "".join(document.text.split())))
+    return hash((id, "".join(text.split())))

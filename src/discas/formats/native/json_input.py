@@ -64,6 +64,9 @@ def _id_of(text: str, fallback: str) -> str:
 
 def scan_json(path: Path, encoding: str) -> Iterator[Source]:
     """One document, or an array of them."""
+    if opening := _OUR_OPENING.match(next(stream_text(path, encoding, 500), "")):
+        yield Source(opening[1], path)
+        return
     text = "".join(stream_text(path, encoding))
     if opening := _ARRAY_OF_DOCUMENTS.match(text):
         yield from _elements(text, opening.end(), path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from discas.algorithms.lengths import edu_shapes
+from discas.algorithms.lengths import edu_shapes, word_flags
 from discas.core.document import Document
 from discas.formats.pdtb.pipe import format_spans
 from discas.formats.tables.rows import Row, gapped_text
@@ -18,11 +18,12 @@ def edu_rows(document: Document) -> Iterator[Row]:
     """All columns but the first. An EDU that depends on several has its first link."""
     tokens = document.tokens
     links = {link.dependent: link for link in reversed(document.links)}
-    for index, (edu, shape) in enumerate(zip(document.edus, edu_shapes(document), strict=True)):
+    is_word = word_flags(token.form for token in tokens)
+    for index, shape in enumerate(edu_shapes(document.edus, is_word)):
         spans = [(tokens[start].begin, tokens[stop - 1].end) for start, stop in shape.parts]
         link = links.get(index)
         yield [
-            *(index, shape.parent, shape.depth, shape.words, edu.confidence, edu.label),
+            *(index, shape.parent, shape.depth, shape.words, shape.edu.confidence, shape.edu.label),
             *(gapped_text(document.text, spans), format_spans(spans)),
             *((link.head, link.relation, link.confidence) if link else (None, "", None)),
         ]
