@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from discas.algorithms.layout import layout_of
 from discas.algorithms.sentences import line_starts, punctuated_starts, spans_from_starts
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
@@ -10,6 +11,7 @@ from discas.core.spans import paragraph_starts
 
 class RuleParameters(Parameters):
     one_per_line: bool = Field(False, description="Take each line as one sentence.")
+    layout: bool = Field(False, description="Heed lists, headings, chat lines and footnote marks.")
 
 
 class RuleSentences(Annotator[RuleParameters]):
@@ -21,6 +23,12 @@ class RuleSentences(Annotator[RuleParameters]):
         text, tokens = document.text, document.tokens
         if self.parameters.one_per_line:
             starts = line_starts(text, tokens)
+        elif self.parameters.layout:
+            layout = layout_of(document)
+            marks = {index for mark in layout.marks for index in range(*mark)}
+            words = [index for index in range(len(tokens)) if index not in marks]
+            found = punctuated_starts([tokens[index] for index in words])
+            starts = layout.sentence_starts(words[place] for place in found)
         else:
             starts = punctuated_starts(tokens) + paragraph_starts(text, tokens)
         document.sentences = spans_from_starts(starts, len(tokens))

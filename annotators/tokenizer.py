@@ -9,6 +9,9 @@ from discas.core.document import Document
 
 class TokenizerParameters(Parameters):
     language: str | None = Field(None, description="Whose rules to use; by default the document's.")
+    layout: bool = Field(
+        False, description="Mend words broken at a line's end, and keep a URL's brackets in it."
+    )
 
 
 class Tokenizer(Annotator[TokenizerParameters]):
@@ -16,4 +19,5 @@ class Tokenizer(Annotator[TokenizerParameters]):
     provides = frozenset({"Token"})
 
     def process(self, document: Document) -> None:
-        document.tokens = tokenize(document.text, self.parameters.language or document.language)
+        language = self.parameters.language or document.language
+        document.tokens = tokenize(document.text, language, self.parameters.layout)

@@ -5,6 +5,8 @@ from typing import Any, Final
 
 import regex
 
+from discas.algorithms.footnotes import SUPERSCRIPT
+from discas.algorithms.hyphenation import Unbroken
 from discas.core.layers import Token
 
 _ABBREVIATIONS: Final = {
@@ -24,6 +26,18 @@ _END: Final = r"(?![\p{L}\p{M}\p{N}])"
 _APOSTROPHE: Final = "['’]"
 # Programs that wrap lines break them after a hyphen.
 _HYPHEN: Final = r"[-‐‑](?:\r?\n)?"
+
+_URL: Final = r"""(?i:https?://|www\.)[^\s<>"“”«»\p{C}]*[^\s<>"“”«»'’.,;:!?)\]\p{C}]"""
+_IN_URL: Final = r"""[^\s<>"“”«»()\[\]⁰¹²³⁴-⁹\p{C}]"""
+# Brackets belong to a URL in pairs, but a number in square ones at its end is a footnote mark.
+_URL_WITH_BRACKETS: Final = (
+    rf"(?i:https?://|www\.)(?:{_IN_URL}|\((?:{_IN_URL}|\({_IN_URL}*+\))*+\)"
+    rf"|\[(?!\d+\](?![\w=&/])){_IN_URL}*+\])+(?<!['’.,;:!?])"
+)
+# In m² and 10³ it is a power.
+_MARKED_WORD: Final = regex.compile(
+    rf"((?:\p{{L}}\p{{M}}*){{3}}|\d{{4}}){SUPERSCRIPT}+$", regex.REVERSE
+)
 
 
 def _any_of(words: str) -> str:
@@ -52,10 +66,10 @@ def _word_patterns(language: str) -> list[str]:
 
 
 @cache
-def _pattern(language: str) -> Any:
+def _pattern(language: str, url: str) -> Any:
     abbreviations = _ABBREVIATIONS.get(language)
     patterns = [
-        r"""(?i:https?://|www\.)[^\s<>"“”«»\p{C}]*[^\s<>"“”«»'’.,;:!?)\]\p{C}]""",
+        url,
         r"\w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+",
         *([rf"{_any_of(abbreviations)}\."] if abbreviations else []),
         r"(?:\p{L}\p{M}*\.){2,}",
@@ -69,7 +83,26 @@ def _pattern(language: str) -> Any:
     return regex.compile("|".join([r"\p{Regional_Indicator}{2}", *patterns]))
 
 
-def tokenize(text: str, language: str) -> list[Token]:
-    """Cut text into tokens. Languages other than English and French get general rules."""
-    pattern = _pattern(language.lower().partition("-")[0])
-    return [Token(match.start(), match.end(), match[0]) for match in pattern.finditer(text)]
+def tokenize(text: str, language: str, layout: bool = False) -> list[Token]:
+    """Cut text into tokens. Languages other than English and French get general rules.
+
+    With `layout`, a word that is hyphenated at a line's end is one token, a URL keeps its
+    brackets, and a raised footnote number is a token of its own.
+    """
+    pattern = _pattern(language.lower().partition("-")[0], _URL_WITH_BRACKETS if layout else _URL)
+    if not layout:
+        return [Token(match.start(), match.end(), match[0]) for match in pattern.finditer(text)]
+    unbroken = Unbroken(text, language)
+    # The line breaks that are left separate words, even after a hyphen.
+    matches = pattern.finditer(unbroken.text.replace("\n", " "))
+    spans = (span for match in matches for span in _without_mark(match))
+    offsets = (unbroken.original_offsets(*span) for span in spans)
+    return [Token(begin, end, text[begin:end]) for begin, end in offsets]
+
+
+def _without_mark(word: Any) -> list[tuple[int, int]]:
+    begin, end = word.span()
+    marked = None if word[0].isascii() else _MARKED_WORD.match(word[0])
+    return (
+        [(begin, begin + marked.end(1)), (begin + marked.end(1), end)] if marked else [(begin, end)]
+    )

@@ -9,6 +9,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from discas.algorithms.hyphenation import Unbroken
+from discas.algorithms.layout import layout_of
 from discas.core.document import Document
 from discas.core.spans import paragraph_starts
 
@@ -18,6 +20,7 @@ _PLAIN: Final = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
 _CLINGS_LEFT: Final = re.compile(r"(?i)[,.;:!?%)\]»]+|n't|'(s|m|d|re|ve|ll)|-(t-)?[^\W\d]+")
 _CLINGS_RIGHT: Final = re.compile(r"(?i)[(\[«]|([cdjlmnst]|\w*qu)'")
 _DASH: Final = re.compile(r"-{2,}|—")
+_LINE_BREAK: Final = re.compile(r"[\r\n]")
 # A longer token, such as a URL, is shown to the encoder by its two ends.
 _LONGEST_FORM: Final = 32
 
@@ -61,3 +64,22 @@ def flags_at(indices: Sequence[int], length: int) -> Flags:
 def text_layers(document: Document) -> tuple[list[str], Flags]:
     starts = paragraph_starts(document.text, document.tokens)
     return plain_words(document), flags_at(starts, len(document.tokens))
+
+
+def laid_out_layers(document: Document) -> tuple[list[str], Flags]:
+    """`text_layers` with broken words mended, and with each block as a paragraph."""
+    tokens, layout = document.tokens, layout_of(document)
+    words = plain_words(document)
+    broken = [index for index, token in enumerate(tokens) if _LINE_BREAK.search(token.form)]
+    unbroken = Unbroken(document.text if broken else "", document.language)
+    for index in broken:
+        space = " " * words[index].startswith(" ")
+        words[index] = space + _plain_form(unbroken.covered(*tokens[index][:2]))
+    # The corpora have their marks in one style, as in "rose. [3] They".
+    for start, stop in layout.marks:
+        if words[start].lstrip() == "[":
+            words[start] = " ["
+        elif words[start][0].isdigit() and words[start - 1][-1] in ".!?\"'»":
+            words[start] = " [" + words[start]
+            words[stop - 1] += "]"
+    return words, flags_at(layout.blocks, len(tokens))

@@ -1,0 +1,92 @@
+"""What the look of a text says about where its sentences and EDUs may start."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from discas.algorithms.blocks import blocks
+from discas.algorithms.footnotes import footnote_marks
+from discas.core.document import Document
+from discas.core.layers import Span, Token
+from discas.core.spans import paragraph_starts
+
+_CLOSING: Final = frozenset(",;:.!?)]}")
+# These open as well as close, and the spaces around them tell which.
+_QUOTES_AND_DOTS: Final = frozenset("\"'”’»›….")
+_OPENING: Final = frozenset("([{“‘«—–-:")
+
+
+class Layout(NamedTuple):
+    """All in token indices."""
+
+    blocks: list[int]
+    """Where paragraphs, headings, list items and chat turns start."""
+    labelled: frozenset[int]
+    """The rest of a list item's marker or a speaker's name, and the first token after it."""
+    marks: list[Span]
+    """Footnote marks and numbered citations."""
+    trailing: frozenset[int]
+    """What belongs to the words before it: closing punctuation, and those marks."""
+
+    def next_free(self, index: int) -> int:
+        """The first token from there on that does not trail. It may lie past the last."""
+        while index in self.trailing:
+            index += 1
+        return index
+
+    def sentence_starts(self, found: Iterable[int]) -> list[int]:
+        """The blocks, and the starts found otherwise, each moved past what trails there."""
+        starts, last = set(self.blocks), -1
+        for start in sorted(found):
+            last = self.next_free(max(start, last))
+            starts.add(last)
+        return sorted(starts - self.labelled)
+
+
+def layout_of(document: Document) -> Layout:
+    return document.derived(_layout, "tokens")
+
+
+def closes(document: Document, index: int) -> bool:
+    """Whether a token belongs to the words before it, as closing punctuation or a footnote mark."""
+    return index in layout_of(document).trailing
+
+
+def _layout(document: Document) -> Layout:
+    text, tokens, offsets = document.text, document.tokens, document.token_offsets
+    starts, labelled = set(paragraph_starts(text, tokens)), set()
+    for begin, body in blocks(text):
+        start, stop = offsets.span(begin, max(body, begin + 1))
+        # Given tokens may run across a line break, or leave some text out.
+        if start < len(tokens) and tokens[start].begin >= begin:
+            starts.add(start)
+            labelled.update(range(start + 1, min(stop + 1, len(tokens))) if body > begin else ())
+    marks = [
+        span
+        for begin, end in footnote_marks(text)
+        if (span := offsets.span(begin, end)).start < span.stop
+        and offsets.offsets(*span) == (begin, end)
+        and starts.isdisjoint(range(*span))
+        and span.start not in labelled
+    ]
+    trailing = {index for index in range(1, len(tokens)) if _is_closing(tokens, index)}
+    trailing.update(index for mark in marks for index in range(*mark))
+    labelled -= starts
+    return Layout(
+        sorted(starts), frozenset(labelled), marks, frozenset(trailing - starts - labelled)
+    )
+
+
+def _is_closing(tokens: Sequence[Token], index: int) -> bool:
+    token = tokens[index]
+    characters = set(token.form)
+    if not characters <= _CLOSING | _QUOTES_AND_DOTS:
+        return False
+    before, after = tokens[index - 1], tokens[index + 1 : index + 2]
+    joins_before = before.end == token.begin
+    joins_after = bool(after) and after[0].begin == token.end and after[0].form[0] not in _CLOSING
+    if token.form == "." or not characters <= _QUOTES_AND_DOTS:
+        # Not so in ".NET".
+        return token.form != "." or joins_before or not joins_after
+    if joins_before:
+        return not (joins_after and before.form in _OPENING)
+    return token.form in "”»›" and not joins_after
