@@ -1,7 +1,7 @@
 """Tokens, sentences, tags, lemmas and dependencies from spaCy."""
 
-import shlex
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Final
 
@@ -34,6 +34,12 @@ class SpacySyntax(Annotator[SpacyParameters]):
     Parameters = SpacyParameters
     provides = frozenset({"Token", "Sentence", "Token:lemma", "Token:pos", "Dependency"})
 
+    def dependencies(self) -> Iterator[str | Path]:
+        yield from ("spacy", "thinc")
+        package = self.parameters.package
+        if not self.parameters.folder and package.isidentifier() and (spec := find_spec(package)):
+            yield from map(Path, spec.submodule_search_locations or ())
+
     def load(self) -> None:
         try:
             import spacy
@@ -43,7 +49,7 @@ class SpacySyntax(Annotator[SpacyParameters]):
         if not folder and not spacy.util.is_package(package):
             raise ConfigurationError(
                 f"the spaCy model '{package}' is not installed. "
-                f"Run: python -m spacy download {shlex.quote(package)}"
+                f"Run: python -m spacy download {package}"
             )
         try:
             self._nlp = spacy.load(folder or package, exclude=["ner"])
@@ -60,6 +66,13 @@ class SpacySyntax(Annotator[SpacyParameters]):
         self._is_clearnlp = "pobj" in self._nlp.get_pipe("parser").labels
 
     def process(self, document: Document) -> None:
+        # Otherwise spaCy keeps every word that it has seen.
+        with self._nlp.memory_zone():
+            self._annotate(document)
+        if "lemmatizer" in self._nlp.pipe_names:
+            getattr(self._nlp.get_pipe("lemmatizer"), "cache", {}).clear()
+
+    def _annotate(self, document: Document) -> None:
         norms = dict(self._tokenise(document.text))
         tokens = list(document.tokens) or [Token(b, e, document.text[b:e]) for b, e in norms]
         given = [edge for sentence in document.sentences for edge in sentence]

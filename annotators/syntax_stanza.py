@@ -1,8 +1,8 @@
 """Tokens, sentences, tags, lemmas, dependencies and trees from Stanza."""
 
-import json
-import shlex
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -51,6 +51,14 @@ class StanzaSyntax(Annotator[StanzaParameters]):
             self.provides |= {"Constituent"}
             self._processors.append("constituency")
 
+    def dependencies(self) -> Iterator[str | Path]:
+        yield from ("stanza", "torch", "transformers")
+        with suppress(ImportError):
+            if not self.parameters.folder:
+                from stanza.resources.common import DEFAULT_MODEL_DIR
+
+                yield Path(DEFAULT_MODEL_DIR, self.parameters.language)
+
     def load(self) -> None:
         try:
             import stanza
@@ -74,12 +82,9 @@ class StanzaSyntax(Annotator[StanzaParameters]):
         except stanza.pipeline.core.UnsupportedProcessorError as error:
             lacking = [error.processor]
         except Exception as error:  # A missing or damaged model can raise almost anything.
-            arguments = {"lang": settings.language, "package": settings.package, **folder}
-            call = ", ".join(f"{name}={json.dumps(value)}" for name, value in arguments.items())
-            command = shlex.quote(f"import stanza; stanza.download({call})")
             raise ConfigurationError(
                 f"Stanza cannot load its models for '{settings.language}' "
-                f"({str(error).strip().partition('  ')[0]}). Run: python -c {command}"
+                f"({str(error).strip().partition('  ')[0]}). {_advice(settings, wanted, error)}"
             ) from None
         if lacking:
             fix = "Set `trees` to false" if lacking == ["constituency"] else "Set another `package`"
@@ -140,6 +145,28 @@ class StanzaSyntax(Annotator[StanzaParameters]):
             for owner, part in zip(owners, analysed.sentences, strict=True):
                 parsed[owner].append(part)
         return parsed
+
+
+def _advice(settings: StanzaParameters, processors: list[str], error: Exception) -> str:
+    """The command that fetches what is missing, in quotes that every shell takes."""
+
+    def literal(text: object) -> str:
+        escaped = re.sub(r"""[\\'"$`%!]""", lambda mark: f"\\x{ord(mark[0]):x}", str(text))
+        return f"'{escaped}'"
+
+    if isinstance(error, ImportError):
+        return (
+            'This package of models needs more libraries. Run: pip install "stanza[transformers]"'
+        )
+    arguments = {"lang": settings.language, "package": settings.package}
+    if settings.folder:
+        arguments["model_dir"] = settings.folder.as_posix()
+    call = ", ".join(f"{name}={literal(value)}" for name, value in arguments.items())
+    program = f"import stanza; stanza.download({call})"
+    # stanza.download leaves out the transformer under some packages, such as default_accurate.
+    if "accurate" in settings.package or re.search(r"huggingface|hf\.co|transformer", str(error)):
+        program += f"; stanza.Pipeline({call}, processors={literal(','.join(processors))})"
+    return f'Run: python -c "{program}"'
 
 
 def _surfaces(paragraph: Paragraph, token: Any, cut: bool) -> Iterator[_Surface]:

@@ -150,6 +150,8 @@ class OnCue(Annotator):
             file.write(f"{line}\n")
 
     def load(self):
+        if (ballast := Path(self.parameters.folder, "ballast")).exists():
+            self.ballast = b"x" * int(ballast.read_text())
         self.note("loads", f"{os.getpid()}:{os.environ.get('DISCAS_THREADS')}")
 
     def process(self, document):

@@ -1,9 +1,14 @@
 """discas: nested EDUs and shallow discourse parsing over the UIMA CAS."""
 
+import os as _os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
+
+# Both libraries report their use unless these are set when they are first imported.
+_os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+_os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from discas.api import convert, run

@@ -7,6 +7,8 @@ import signal
 import psutil
 from batch_support import contents, visible, wait_for
 
+from discas.core.threads import usable_cores
+
 
 def is_gone(process):
     try:
@@ -33,7 +35,7 @@ def test_workers_give_the_same_bytes_even_if_one_is_killed(corpus, monkeypatch):
     error = run.communicate()[1]
     assert run.returncode == 0, error
     loads = corpus.diary("loads")
-    share = os.environ.get("DISCAS_THREADS", max(1, len(os.sched_getaffinity(0)) // 2))
+    share = os.environ.get("DISCAS_THREADS", max(1, usable_cores() // 2))
     assert 2 <= len(loads) <= 3 and f"{victim}:{share}" in loads
     assert contents(corpus.out) == corpus.undisturbed()
 

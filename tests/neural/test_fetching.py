@@ -9,6 +9,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from filelock import FileLock
 
 import discas
 from discas.core.errors import ConfigurationError
@@ -33,7 +34,8 @@ def hub(tmp_path):
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.send_response(200)
+            server.requests.append((self.path, self.headers["User-Agent"]))
+            self.send_response(server.status)
             self.send_header("X-Repo-Commit", COMMIT)
             self.send_header("ETag", f'"{checksum}"')
             self.send_header("Content-Length", str(len(content)))
@@ -46,19 +48,19 @@ def hub(tmp_path):
         def log_message(self, *arguments):
             pass
 
-    def fetch(**more):
+    def fetch(start="", **more):
         env = {key: value for key, value in os.environ.items() if not key.startswith("HF_")}
         env |= {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "HF_HOME": str(tmp_path),
-            "HF_HUB_DISABLE_TELEMETRY": "1",
             "NO_PROXY": "127.0.0.1",
         }
-        command = [sys.executable, "-c", FETCH, checksum]
+        command = [sys.executable, "-c", start + FETCH, checksum]
         return subprocess.run(command, env=env | more, capture_output=True, text=True, timeout=120)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.sent, server.fetch, server.content = [], fetch, content
+        server.status, server.requests = 200, []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -79,10 +81,74 @@ def test_a_wrong_file_is_never_used(hub):
     assert "does not match its checksum" in hub.fetch().stderr
 
 
-def test_offline_the_message_says_what_to_do(hub):
-    result = hub.fetch(HF_HUB_OFFLINE="1")
-    assert "--set encoder.base_folder=FOLDER" in result.stderr
-    assert "Traceback" not in result.stderr
+SMALL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
+NO_SOCKS = "import sys; sys.modules['socksio'] = None"
+
+
+@pytest.mark.parametrize(
+    ("status", "settings", "cause"),
+    [
+        (200, {"HF_HUB_OFFLINE": "1"}, "HF_HUB_OFFLINE is set"),
+        (200, {"start": SMALL_DISK}, "there is no room in"),
+        (200, {"HF_HUB_CACHE": __file__}, "cannot be written to"),
+        (200, {"start": NO_SOCKS, "ALL_PROXY": "socks5://127.0.0.1:{port}"}, "SOCKS proxy"),
+        (404, {}, "Check the name"),
+        (418, {}, "status 418"),
+    ],
+)
+def test_a_failed_download_gives_its_cause(hub, status, settings, cause):
+    hub.status = status
+    error = hub.fetch(**{k: v.format(port=hub.server_port) for k, v in settings.items()}).stderr
+    assert cause in error and "--set encoder.base_folder=FOLDER" in error
+    assert "Traceback" not in error and "Check the connection" not in error
+
+
+def test_what_a_killed_download_left_is_removed_unless_it_is_under_way(hub, tmp_path):
+    blobs = tmp_path / "hub/models--our--tiny/blobs"
+    blobs.mkdir(parents=True)
+    for name in ("dead.0123abcd.incomplete", "live.0123abcd.incomplete"):
+        (blobs / name).write_bytes(b"half")
+    with FileLock(tmp_path / "hub/.locks/models--our--tiny/live.lock"):
+        assert hub.fetch().returncode == 0
+    assert [path.name for path in blobs.glob("*.incomplete")] == ["live.0123abcd.incomplete"]
+
+
+@pytest.mark.parametrize("start", ["", "import huggingface_hub.constants"])
+def test_a_download_tells_the_hub_nothing_more(hub, start):
+    assert hub.fetch(start).returncode == 0
+    assert {path.rpartition("/")[2] for path, _ in hub.requests} == {"model.safetensors"}
+    assert not any("torch" in agent or "agent/" in agent for _, agent in hub.requests)
+
+
+# Every Python process of the run loads this. ONNX Runtime's own sockets are out of an audit hook's
+# sight, so the hook stops its import unless its telemetry is off.
+WATCH = """
+import os, sys
+
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        sys.stderr.write(f"NETWORK {arguments}\\n")
+        raise OSError("no network")
+    if event == "import" and arguments[0] == "onnxruntime":
+        assert os.environ.get("ORT_DISABLE_TELEMETRY") == "1"
+        sys.stderr.write("onnxruntime is imported\\n")
+
+sys.addaudithook(watch)
+"""
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_run_with_a_warm_cache_opens_no_connection(tiny_pipeline, own_cache, tmp_path, workers):
+    discas.load(tiny_pipeline)
+    (tmp_path / "sitecustomize.py").write_text(WATCH)
+    (home := tmp_path / "home").mkdir()
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "ORT_", "XDG_"))}
+    env |= {"HOME": str(home), "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    command = [sys.executable, "-m", "discas", "run", tiny_pipeline, "-", "--workers", workers]
+    run = subprocess.run(command, env=env, input="It shakes.", capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert "onnxruntime is imported" in run.stderr and "NETWORK" not in run.stderr
+    assert list(home.iterdir()) == [], "no device id is stored"
 
 
 def test_a_damaged_cache_is_built_again(tiny_pipeline, own_cache):

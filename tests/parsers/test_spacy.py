@@ -9,6 +9,8 @@ from discas.annotators.syntax_spacy import SpacyParameters, SpacySyntax
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.layers import ROOT, Span
+from discas.engine.batches.fingerprints import components_digest
+from discas.engine.loading.descriptors import load_pipeline
 from discas.testing import check_annotator
 from discas.testing.validity import faults
 
@@ -104,3 +106,27 @@ def test_what_is_missing_comes_with_its_fix(english, tmp_path, monkeypatch):
     assert "has no parser" in failure(folder=tmp_path)
     monkeypatch.setitem(sys.modules, "spacy", None)
     assert 'pip install ".[spacy]"' in failure()
+
+
+@pytest.mark.parametrize("package", ["en_core_web_sm", "fr_core_news_md"])
+def test_the_vocabulary_does_not_grow_and_no_document_affects_another(spacy_syntax, package):
+    annotator = spacy_syntax(package)
+    text = "She said they'd've left. Elles étaient parties, l'an dernier."
+    first = parsed(annotator, text).tokens
+    strings = len(annotator._nlp.vocab.strings)
+    for start in range(0, 300, 100):
+        parsed(annotator, " ".join(f"zq{n}ing" for n in range(start, start + 100)))
+    assert len(annotator._nlp.vocab.strings) < strings + 50
+    assert parsed(annotator, text).tokens == first
+
+
+def test_the_installed_model_counts_for_resume(tmp_path, monkeypatch):
+    model = tmp_path / "xx_own_sm" / "parser" / "model"
+    model.parent.mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    stage = load_pipeline("spacy-en", ["syntax.package=xx_own_sm"]).stages[:1]
+    digests = []
+    for weights in (b"old", b"old", b"new"):
+        model.write_bytes(weights)
+        digests.append(components_digest(stage))
+    assert digests[0] == digests[1] != digests[2]

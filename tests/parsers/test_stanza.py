@@ -16,6 +16,8 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.io import ReadOptions, Source
 from discas.core.layers import ROOT, Span
+from discas.engine.batches.fingerprints import components_digest
+from discas.engine.loading.descriptors import load_pipeline
 from discas.formats.treebanks.conllu import parse_conllu
 from discas.testing import check_annotator
 from discas.testing.validity import faults
@@ -120,6 +122,29 @@ def test_a_missing_or_damaged_model_gets_the_command_that_mends_it(folder, tmp_p
         exec(program)
     assert (python, flag) == ("python", "-c")
     download.assert_called_once_with(lang="en", package="default", model_dir=str(copy))
+    assert message.endswith(f'-c "{program}"'), "Windows takes double quotes alone"
+
+
+def test_a_package_over_a_transformer_gets_advice_that_fetches_it(folder):
+    offline = OSError("We couldn't connect to 'https://huggingface.co' to load the files")
+    with mock.patch("stanza.Pipeline", side_effect=offline):
+        program = shlex.split(failure(package="default_accurate").partition("Run: ")[2])[2]
+    with mock.patch("stanza.download"), mock.patch("stanza.Pipeline", autospec=True) as pipeline:
+        exec(program)
+    pipeline.assert_called_once_with(
+        lang="en", package="default_accurate", processors="tokenize,pos,lemma,depparse"
+    )
+    with mock.patch("stanza.Pipeline", side_effect=ImportError("No module named 'peft'")):
+        assert 'pip install "stanza[transformers]"' in failure(package="default_accurate")
+
+
+def test_the_models_in_stanzas_cache_count_for_resume(folder, tmp_path, monkeypatch):
+    cache = shutil.copytree(folder, tmp_path / "cache")
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(cache))
+    stage = load_pipeline("stanza-en").stages[:1]
+    before = components_digest(stage)
+    (cache / "en/pos/tiny.pt").write_bytes(b"a newer model")
+    assert components_digest(stage) != before
 
 
 def test_a_language_without_trees_says_so(folder):

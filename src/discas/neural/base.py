@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from discas.core.errors import ConfigurationError
+from discas.neural import hub
 
 WEIGHTS: Final = "model.safetensors"
 TOKENIZER: Final = "tokenizer.json"
@@ -37,15 +38,12 @@ def _checksum(path: Path) -> str:
 
 
 def _download(name: str, file: str, revision: str | None, again: bool = False) -> Path:
-    from huggingface_hub import hf_hub_download
-
     try:
-        return Path(hf_hub_download(name, file, revision=revision, force_download=again))
+        return hub.download(name, file, revision, again)
     except Exception as error:  # The client and its HTTP library raise many kinds.
         raise ConfigurationError(
-            f"cannot fetch {file} of the encoder {name} from huggingface.co "
-            f"({type(error).__name__}). Check the name and the connection, and run the command "
-            f"again. Without a connection, copy {', '.join(FILES)} of {name} into a folder and "
+            f"cannot fetch {file} of the encoder {name} from huggingface.co: "
+            f"{hub.why_failed(error)} Or copy {', '.join(FILES)} of {name} into a folder and "
             "add --set encoder.base_folder=FOLDER."
         ) from None
 

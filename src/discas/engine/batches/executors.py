@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from discas.core.errors import ConfigurationError, DiscasError
+from discas.core.threads import usable_cores
 from discas.engine.batches.inputs import Found
 from discas.engine.batches.job import Job, Outcome, Worker, worker_died
 
@@ -28,8 +29,7 @@ class Executor(Protocol):
 
 def threads_each(workers: int) -> str:
     """The value of DISCAS_THREADS for one of a machine's workers."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return str(max(1, (cores or 1) // workers))
+    return str(max(1, usable_cores() // workers))
 
 
 class InProcess:

@@ -1,8 +1,7 @@
-"""Hashes of all that an output depends on: the input, the pipeline and its models."""
+"""Hashes of all that an output depends on: the input, the pipeline, its models and its code."""
 
 import hashlib
 import json
-import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -10,10 +9,13 @@ from typing import Any, Final
 
 from discas.core.io import Source
 from discas.core.limits import MAX_FILE_BYTES
+from discas.engine.batches.loaded_code import library_version, own_code, plugin_code
 from discas.engine.loading.specs import ComponentSpec, portable
 
 # A base encoder is not read through on every run: its size and date stand for it.
 _LARGE_MODEL_BYTES: Final = 100_000_000
+# Another tool's large model counts by its size and both ends, which are the same on every machine.
+_END_BYTES: Final = 4_000_000
 
 
 def digest(value: Any) -> str:
@@ -42,22 +44,35 @@ def _path_digest(path: Path, largest: float = float("inf")) -> Any:
         return None
 
 
+def _ends(path: Path) -> list[str]:
+    sums = []
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file() and file.suffix != ".pyc":
+            with file.open("rb") as content:
+                size, ends = file.stat().st_size, hashlib.sha256(content.read(_END_BYTES))
+                content.seek(max(size - _END_BYTES, content.tell()))
+                ends.update(content.read())
+            sums.append(f"{size}:{ends.hexdigest()}")
+    return sums
+
+
 def components_digest(components: Iterable[ComponentSpec]) -> str:
-    """Of their classes' code, their parameters, and the content of the files that these name."""
+    """Of the loaded code, their parameters, and the files and libraries that they depend on."""
 
     def described(component: ComponentSpec) -> Any:
-        code = getattr(sys.modules.get(component.factory.__module__), "__file__", None)
+        outside = getattr(component.create(), "dependencies", tuple)()
         return (
             component.id,
             component.factory.__qualname__,
-            code and _path_digest(Path(code)),
+            plugin_code(component.factory),
+            [_ends(each) if isinstance(each, Path) else library_version(each) for each in outside],
             portable(
                 component.parameters.model_dump(),
                 lambda path: _path_digest(path, _LARGE_MODEL_BYTES),
             ),
         )
 
-    return digest([described(component) for component in components])
+    return digest([own_code(), *map(described, components)])
 
 
 def source_digest(source: Source) -> str:

@@ -13,7 +13,7 @@ from discas.core.io import Origin, ReadOptions, Rendered, Writer
 from discas.core.layers import LAYERS
 from discas.engine.batches.fingerprints import components_digest, digest
 from discas.engine.batches.inputs import Found, read_document
-from discas.engine.failures import explain
+from discas.engine.failures import explain, no_exit
 from discas.engine.keeping import kept_layers
 from discas.engine.loading.specs import PipelineSpec
 from discas.engine.pipeline import Pipeline
@@ -97,7 +97,8 @@ class Worker:
         outcome = Outcome(found.source.id)
         outcome.seconds["load"], self._loading_seconds = self._loading_seconds, 0.0
         try:
-            self._process(found, outcome)
+            with no_exit():
+                self._process(found, outcome)
         except ConfigurationError:
             raise
         except Exception as error:  # Whatever a stage raises costs one document.
