@@ -56,7 +56,7 @@ def test_each_line_of_the_lists_is_a_sentence(save):
         "Bring:\n|* a torch\n|* a rope\n|  - ten metres\n|  - dry\n|Nothing else is needed.",
         "Terms\n|i) pay on time;\n|ii) keep the peace; and\n|iii) leave by noon.",
         "A. Oak\n|B. Ash\n|C. Elm",
-        "Steps:\n|1) Mix the flour with the butter until it looks like\n   Scottish oatmeal\n|2) Chill",
+        "Steps:\n|1) Mix the flour and butter until it looks like\n   Scottish oatmeal\n|2) Chill",
         "- a long first item that is wrapped just before the name of\nMaria Lopez\n|- a short one",
         "To do\n|- [x] wash up\n|- [ ] dry",
         "Sources\n|[1] Li 2004\n|[2] Roy 2010",
@@ -82,7 +82,7 @@ def test_each_line_of_the_lists_is_a_sentence(save):
         "The letter was found in a drawer and had been signed by\nJ. Okafor himself.",
         "Late on Friday evening the board finally agreed to meet\nSamira Haddad.",
         "Talks with\nFrance broke down.",
-        "There were two causes, and both of them were quite\nsimple: rain fell, and the drains were "
+        "There were two causes, and both of them were quite\nsimple: rain fell, and drains were "
         "left badly\nblocked: nobody had cleared them.",
     ],
 )
@@ -97,7 +97,7 @@ def test_blocks_start_at_the_bars(marked, save):
 def test_wrapping_prose_makes_no_blocks(width):
     prose = (
         "In March the Harbour Board met Dr Ines Varga - its new engineer - to ask why Pier 4 had "
-        "sunk in 2019. She gave two reasons: the piles were rotten, and Norwegian Steel Limited had "
+        "sunk in 2019. She gave two reasons: the piles were rotten, and Norwegian Steel Ltd had "
         "sent 12 beams instead of 20. The Board, led by A. Moss, thanked her. Work began on Monday."
     )
     assert layout_of(read(textwrap.fill(prose, width))).blocks == [0]

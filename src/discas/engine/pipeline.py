@@ -12,6 +12,7 @@ from discas.core.layers import DISCOURSE_LAYERS, LAYERS
 from discas.engine import checks, keeping
 from discas.engine.checks import Stage
 from discas.engine.failures import explain, no_exit
+from discas.engine.languages import check_language
 from discas.engine.loading.specs import PipelineSpec
 
 
@@ -76,6 +77,7 @@ class Pipeline:
         self.declare(document)
         if not self.stages or not document.text.strip():
             return
+        check_language(document, self.spec.language, self.spec.name)
         given = keeping.given_layers(document, self.kept)
         # All of it goes first, so that no stage sees what a later one is about to replace.
         replaced: set[str] = set()
