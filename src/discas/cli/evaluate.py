@@ -62,7 +62,7 @@ def evaluate(
         _option(
             "--gold",
             "LAYER",
-            "Feed the stages gold edus, tree, connectives or arguments. Repeatable.",
+            "Feed in the gold edus, tree, connectives or arguments. Repeatable.",
         ),
     ] = None,
     by: Annotated[

@@ -18,7 +18,6 @@ SPAN: Final = "span"
 SAME_UNIT: Final = "same-unit"
 UNATTACHED: Final = "unattached"
 """The relation under the root between the pieces of a tree that nobody has joined."""
-LEFT_OUT: Final = "left out the tree"
 
 Tree = Sequence[TreeNode]
 
@@ -198,7 +197,7 @@ def left_out_notice(tree: Tree, document: "Document") -> str | None:
     if not (found := disagreement(tree, document.edus, size)):
         return None
     words = " ".join(document.covered_text(found[0], min(found[0] + 5, size)).split())
-    return f"{LEFT_OUT}: at {words[:60]!r}, {found[1]}. Make the tree and the EDUs agree."
+    return f"left out the tree: at {words[:60]!r}, {found[1]}. Make the tree and the EDUs agree."
 
 
 def pieces_notice(tree: Tree) -> str | None:

@@ -11,7 +11,6 @@ from discas.core.builtin.tokens import SpanEntry
 from discas.core.layer import Json, Layer, are_probabilities, given, hull
 from discas.core.moves import Move
 from discas.core.trees import (
-    LEFT_OUT,
     NotATree,
     disagreement,
     leaves_of,
@@ -99,8 +98,9 @@ class _Tree(Layer[TreeNode]):
             if (parent is None) != (nuclearity == "root"):
                 raise ValueError(f"tree[{index}] must have a parent, or else the nuclearity root.")
             span = self.span_at(document, index, entry["begin"], entry["end"])
-            labels = nuclearity, entry.get("relation") or "", entry.get("confidence")
-            nodes.append(TreeNode(*span, ROOT if parent is None else parent, *labels))
+            parent = ROOT if parent is None else parent
+            relation, confidence = entry.get("relation") or "", entry.get("confidence")
+            nodes.append(TreeNode(*span, parent, nuclearity, relation, confidence))
         try:
             return _if_it_agrees(tidied(nodes), document)
         except NotATree as fault:
@@ -159,10 +159,6 @@ class _Links(Layer[Link]):
         ]
 
     def from_json(self, entries: Sequence[Any], document: "Document") -> list[Link]:
-        # A script that knows only `edus` may have changed them, and with them every index.
-        if any(notice.startswith(LEFT_OUT) for notice in document.notices):
-            document.notices.append("left out the links, which were made for other EDUs too.")
-            return []
         links = [
             Link(
                 each["head"], each["dependent"], each.get("relation") or "", each.get("confidence")

@@ -17,7 +17,17 @@ from discas.engine.batches.journal import Entry, Journal, Parts, pack
 from discas.engine.batches.names import Names, file_name, own_patterns, safe_name
 from discas.engine.batches.plan import Plan, Planned
 
-_ONE_DOCUMENT_ONLY: Final = (".xmi", ".xml", ".html", ".svg", ".rs3", ".rs4", ".zip")
+_ONE_DOCUMENT_ONLY: Final = (
+    ".xmi",
+    ".xml",
+    ".html",
+    ".svg",
+    ".rs3",
+    ".rs4",
+    ".rsd",
+    ".dis",
+    ".zip",
+)
 _LINE_FORMATS: Final = (".json", ".jsonl", ".rels")
 
 

@@ -192,7 +192,13 @@ def _add_layers(document: Document, entries: _Entries) -> None:
     if not document.tokens and any(entries.values()):
         spans = [span for layer, own in entries.items() for span in layer.character_spans(own)]
         add_tokens(document, spans)
+    left_out: set[str] = set()
     for layer, own in entries.items():
-        if own:
+        # A script that changes the EDUs alone spoils the tree, and the links' indices with it.
+        if own and left_out.intersection(layer.derived_from):
+            document.notices.append(f"left out the {layer.plural} too.")
+        elif own:
             document.set(layer, layer.from_json(own, document))
+            if not document.get(layer):
+                left_out.add(layer.name)
     report_crossing(document)

@@ -8,7 +8,6 @@ from discas.core.document import Document
 from discas.core.layers import ROOT, Link, Span, TreeNode
 from discas.core.spans import flat_segments
 from discas.core.trees import (
-    LEFT_OUT,
     NUCLEUS,
     NotATree,
     edu_owners,
@@ -50,7 +49,7 @@ class Segmentation:
         """From a file's nodes, which need not make a tree. Only the leaves have a span."""
         found = cls(texts)
         heads: dict[int, int] = {}
-        tops = []
+        tops: list[TreeNode] = []
         for top in (index for index, node in enumerate(nodes) if node.start < node.stop):
             heads[top] = len(tops)
             while (node := nodes[top]).nuclearity == NUCLEUS and node.parent not in heads:
@@ -75,7 +74,7 @@ class Segmentation:
         try:
             self.tree = tidied(nodes)
         except NotATree as fault:
-            self.notices.append(f"{LEFT_OUT}: the unit on line {lines[fault.node]} {fault}.")
+            self.notices.append(f"left out the tree: the unit on line {lines[fault.node]} {fault}.")
 
     @classmethod
     def of_document(cls, document: Document) -> Self:
@@ -101,12 +100,12 @@ def add_segmentation(document: Document, found: Segmentation, finder: TokenFinde
         document.notices += filter(None, [pieces_notice(tree)])
         return
     owners = edu_owners(document.edus)
-    ends = ((*(owners.get(segments[end].start) for end in link[:2]), link) for link in found.links)
-    document.links = [
-        Link(head, dependent, link.relation)
-        for head, dependent, link in ends
-        if head is not None and dependent is not None and head != dependent
-    ]
+    links = []
+    for link in found.links:
+        head, dependent = (owners.get(segments[end].start) for end in link[:2])
+        if head is not None and dependent is not None and head != dependent:
+            links.append(Link(head, dependent, link.relation))
+    document.links = links
 
 
 def _tree_over_tokens(
