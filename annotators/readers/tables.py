@@ -32,6 +32,8 @@ class _TableReader(Reader[TableParameters]):
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
         if recognise(head_of(whole(path)), options.encoding) is WEBANNO:
             raise NotDocumentsError(str(WEBANNO), path)
+        if self.workbook and path.suffix.lower() == ".xls":
+            raise NotDocumentsError("discas does not read .xls files. Save it as .xlsx.", path)
         rows = records(
             path,
             [self.parameters.text],
@@ -55,5 +57,5 @@ class TsvReader(_TableReader):
 
 
 class XlsxReader(_TableReader):
-    suffixes = (".xlsx", ".xlsm")
+    suffixes = (".xlsx", ".xlsm", ".xls")
     workbook = True

@@ -146,10 +146,11 @@ def _outermost_lines(pages: Sequence[Page]) -> Iterator[Line]:
         pick(page.lines, key=lambda line: line.baseline)
         for page in pages
         for pick in (min, max)
-        if len(page.lines) > 2 * _MARGIN_ROWS
+        if page.lines
     }
     inner = {_likeness(line)[0] for page in pages for line in page.lines if line not in outer}
-    return (line for line in outer if _likeness(line)[0] not in inner and not line.bold)
+    full = {page.number for page in pages if len(page.lines) > 2 * _MARGIN_ROWS}
+    return (x for x in outer if x.page in full and _likeness(x)[0] not in inner and not x.bold)
 
 
 def _running_heads(pages: Sequence[Page], size: float) -> set[Line]:

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from discas.core import limits
-from discas.core.files import decode
 from discas.formats.documents.packages import Kind, library_faults, open_package
 from discas.formats.sources import stream_text
 
 _EXCEL: Final = Kind("an Excel workbook", ".xlsx")
+_BAD_BYTE: Final = re.compile("[\ud800-\udfff]")
 _SEPARATOR_LINE: Final = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)
 
 
@@ -41,24 +41,25 @@ def delimited_grids(path: Path, encoding: str) -> list[Grid]:
     return [Grid(partial(_delimited, path, encoding, each), delimiter=each) for each in delimiters]
 
 
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    for number, line in enumerate(stream_text(path, encoding), 1):
-        yield decode(line.encode(errors="surrogateescape"), path, first_line=number)
-
-
 def _delimited(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
     rows = partial(_parsed, path, encoding, delimiter)
     # Spreadsheets quote the cells of a TSV file. Scripts do not, and then a quote is text.
     quoted = delimiter != "\t" or not any(row.fault for row in rows(True))
     for row in rows(quoted):
         is_hint = row.line == 1 and _SEPARATOR_LINE.fullmatch(delimiter.join(row.cells))
-        if row.fault or (any(map(str.strip, row.cells)) and not is_hint):
+        if any(map(_BAD_BYTE.search, row.cells)):
+            fault = (
+                f"the text is not {encoding}. Save it as CSV UTF-8, or name its encoding with "
+                "--encoding (for example cp1252)."
+            )
+            yield Row(row.line, [_BAD_BYTE.sub("\ufffd", cell) for cell in row.cells], fault)
+        elif row.fault or (any(map(str.strip, row.cells)) and not is_hint):
             yield row
 
 
 def _parsed(path: Path, encoding: str, delimiter: str, quoted: bool) -> Iterator[Row]:
     reader = csv.reader(
-        _lines(path, encoding),
+        stream_text(path, encoding),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,

@@ -109,6 +109,7 @@ def _with_key(tables: list[_Table], wanted: Sequence[str], fix: str, path: Path)
     header = min(headers, key=lambda h: (_width(h) < 2, h.line, -_width(h)), default=Row(1, []))
     names = [tidy(cell)[:60] for cell in header.cells if cell.strip()][:_LISTED_COLUMNS]
     columns = f"Its columns are: {', '.join(names)}" if names else "It is empty"
+    fix = header.fault[:1].upper() + header.fault[1:] or fix
     raise NotDocumentsError(f"it has no column '{wanted[0]}'. {columns}. {fix}", path, header.line)
 
 
@@ -123,6 +124,8 @@ def _fault(row: Row, header: Row, grid: Grid) -> str:
 
 def _records(table: _Table, path: Path, sheet: str) -> Iterator[Record]:
     header, grid, key = table.header, table.grid, table.key or ""
+    if header.fault:
+        raise InputError(header.fault, path, header.line)
     columns: dict[str, int] = {}
     for index, name in enumerate(map(tidy, header.cells)):
         if name in columns and name == key:
