@@ -12,6 +12,7 @@ class TextReader(Reader[Parameters]):
     """The text as it is, line ends included, so that offsets point into it."""
 
     suffixes = (".txt",)
+    holds_annotation = False
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         markup = recognise(head_of(source), options.encoding)

@@ -186,6 +186,7 @@ def test_a_cue_that_is_left_out_is_reported(tmp_path):
         ("a.html", "été".encode("cp1252"), "--encoding"),
         ("a.html", "<div>" * 5000 + "Lost", "cannot be read to its end"),
         ("a.md", "---\na: 1\ntitle: a: b\n---\n", "a.md:3: the front matter"),
+        ("a.md", "> " * 200 + "Lost", "deeper than the limit"),
         ("a.srt", "Only prose.", "not SRT"),
         ("a.vtt", subtitles("srt", "One."), "not WebVTT"),
     ],

@@ -38,6 +38,14 @@ def test_a_head_may_touch_the_text(tmp_path):
     assert found == " ".join(pages[0] + pages[1])
 
 
+def test_a_refrain_is_no_head(tmp_path):
+    pages = [
+        column("Heave ho.", "", line, "", "Heave ho.", "", end)
+        for line, end in zip(FIRST, SECOND, strict=True)
+    ]
+    assert text(tmp_path, *pages).count("Heave ho.") == 6
+
+
 def test_lines_that_differ_in_a_number_are_no_heads(tmp_path):
     pages = [[f"It shook on day {n}{page} because it is old." for n in range(9)] for page in "123"]
     found = text(tmp_path, *(column(*lines, y=760) for lines in pages))

@@ -42,6 +42,8 @@ class Reader(Component[Settings]):
     provides: frozenset[str] = frozenset()
     """The layers that it can give without `gold`."""
     suffixes: ClassVar[tuple[str, ...]] = ()
+    holds_annotation: ClassVar[bool] = True
+    """False for a format of bare texts, which `stats` and `find` need not open."""
 
     @classmethod
     def claims(cls, path: Path) -> bool:

@@ -12,7 +12,7 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions
+from discas.core.io import Reader, ReadOptions
 from discas.core.limits import MAX_FILE_BYTES
 from discas.engine.batches.copies import STANDARD_INPUT
 from discas.engine.batches.inputs import Finder, Found, read_document, source_size
@@ -134,7 +134,7 @@ class Corpus:
             yield from waiting.take(queue)
 
     def _wants(self, path: Path, reader: ComponentSpec) -> bool:
-        if reader.use != "text" and getattr(reader.factory, "holds_annotation", True):
+        if issubclass(reader.factory, Reader) and reader.factory.holds_annotation:
             return True
         if not (self._table and path.resolve() == self._table.path.resolve()):
             self._texts.append(str(path))

@@ -58,7 +58,7 @@ def run_job(
 ) -> Summary:
     """A bad document is logged and counted. Only a fault of the whole run is raised."""
     _check_call(job, inputs, folder, how)
-    table = metadata and MetadataTable(metadata, job.options.encoding)
+    table = MetadataTable(metadata, job.options.encoding) if metadata else None
     summary, progress = Summary(), how.progress or (lambda summary: None)
     try:
         with no_exit(), ExitStack() as stack:

@@ -82,7 +82,7 @@ def _parse(html: str, path: Path) -> Element:
     # Browsers show what follows these end tags, and libxml2 drops it.
     html = re.sub(r"</(?:body|html)\s*>", "", html, flags=re.IGNORECASE)
     root = etree.fromstring(html.encode() or b" ", parser)
-    for error in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    for error in parser.error_log.filter_from_fatals():
         raise InputError(
             f"the HTML cannot be read to its end ({error.message.split(',')[0].strip()}). "
             "Open it in a browser, and save it as text.",
@@ -163,7 +163,7 @@ def _prose(root: Element, is_left_out: Callable[[Element], bool]) -> Prose:
                 note, parts = None, body
             text = None if element is root else element.tail
         elif is_left_out(element):
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
             continue
         elif element.tag == "br":
             parts.append("\n")

@@ -31,7 +31,16 @@ def _parser() -> MarkdownIt:
 def read_markdown(text: str, path: Path) -> Prose:
     text = re.sub(r"\r\n?", "\n", text)
     front = _FRONT_MATTER.match(text)
-    html = _parser().render(text[front.end() :] if front else text)
+    parser = _parser()
+    notes_and_links: dict[str, object] = {}
+    tokens = parser.parse(text[front.end() :] if front else text, notes_and_links)
+    # markdown-it drops what lies deeper, without a word.
+    if any(token.level >= limits.MAX_XML_DEPTH - 1 for token in tokens):
+        raise InputError(
+            f"lists or quotations nest deeper than the limit of {limits.MAX_XML_DEPTH} levels.",
+            path,
+        )
+    html = parser.renderer.render(tokens, parser.options, notes_and_links)
     prose = read_fragment(re.sub(r"<(/?)s>", r"<\1del>", html), path)
     if front:
         prose.metadata = _front_matter(front[1], path, text.count("\n", 0, front.start(1)) + 1)

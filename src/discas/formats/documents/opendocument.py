@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Final
+from zipfile import ZipFile
 
 from odfdo import Document, Element
 
@@ -45,12 +46,13 @@ def read_odt(content: bytes, path: Path) -> Prose:
     package = open_package(content, path, _ODT, limits.MAX_MARKUP_BYTES, check)
     prose = Prose()
     with library_faults(path, _ODT):
+        # Only now, since the manifest that tells of encryption may come last.
+        with ZipFile(package) as parts:
+            for name in sorted({"content.xml", "meta.xml"}.intersection(parts.namelist())):
+                parse_xml(parts.read(name), f"{path}!{name}")
         document = Document(package)
         if not document.get_type().startswith("text"):
             raise ValueError(f"it is of the type {document.get_type()}")
-        parts = document.get_parts()
-        for name in {"content.xml", "meta.xml"}.intersection(parts):
-            parse_xml(document.container.get_part(name), f"{path}!{name}")
         own_styles = document.content.get_elements("//style:style")
         code = {*_CODE_STYLES} | {
             style.get_attribute_string("style:name")
@@ -58,7 +60,7 @@ def read_odt(content: bytes, path: Path) -> Prose:
             if style.get_attribute_string("style:parent-style-name") in _CODE_STYLES
         }
         _Walk(prose, code).blocks(document.body, prose.paragraphs)
-        if "meta.xml" in parts:
+        if "meta.xml" in document.get_parts():
             meta = document.meta
             created = meta.get_element("//meta:creation-date")
             prose.metadata = properties(

@@ -174,7 +174,11 @@ def _running_heads(pages: Sequence[Page], size: float) -> set[Line]:
             pages_with[_likeness(line)].add(line.page)
     # In a longer document, the same last line on two pages may be chance.
     least = 2 if len(pages) < 7 else 3
-    return found | {line for line in lines if len(pages_with.get(_likeness(line), ())) >= least}
+    repeated = {key for key, numbers in pages_with.items() if len(numbers) >= least}
+    # A refrain is not a head: it comes elsewhere on the pages just as often.
+    elsewhere = Counter(key[0] for key in map(_likeness, lines) if key not in repeated)
+    heads = {key for key in repeated if elsewhere[key[0]] < len(pages_with[key])}
+    return found | {line for line in lines if _likeness(line) in heads}
 
 
 def _first_note(run: list[Line], page: list[Line], size: float) -> int:

@@ -13,7 +13,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 from discas.core.errors import InputError
 from discas.formats.documents.prose import Prose, unwrap
 
-_VOICE: Final = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
+_VOICE: Final = re.compile(r"<v(?:\.[^\s<>]*)?\s++([^<>]*)>")
 _MARKUP: Final = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
 _SOUND: Final = regex.compile(r"\[[^\[\]]*\]:?|\([\p{Lu}\s]{4,}\)|^\([^()]*\)$|[♪♫]")
 _TURN: Final = regex.compile(r">>+\s*|[-–—]\s*+(?![\p{Ll}\d])")

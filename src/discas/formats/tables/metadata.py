@@ -70,15 +70,15 @@ class MetadataTable:
             )
 
     def _partner(self, id: str, path: str) -> str | None:
-        names = [tidy(id)]
+        names, file = [tidy(id)], PurePosixPath(path)
         # The path of a file that holds many documents names none of them.
-        if path and tidy((file := PurePosixPath(path)).stem) == names[0]:
+        if path and tidy(file.stem) == names[0]:
             names = [tidy(path), tidy(str(file.parent / file.stem)), tidy(file.name), *names]
         for name in names:
             if name in self._rows:
                 return name
         for name in names:
-            if len(alike := self._alike.get(_loosely(name), ())) == 1:
+            if len(alike := self._alike.get(_loosely(name), [])) == 1:
                 return alike[0]
         return None
 
