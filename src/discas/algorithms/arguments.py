@@ -12,6 +12,10 @@ def is_punctuation(form: str) -> bool:
     return all(unicodedata.category(char)[0] == "P" and char not in "%&#@" for char in form)
 
 
+def is_word(form: str) -> bool:
+    return any(map(str.isalnum, form))
+
+
 def trim_punctuation(indices: Sequence[int], tokens: Sequence[Token]) -> tuple[int, ...]:
     """An argument without the punctuation at the edges of its parts, as in the Penn Discourse
     Treebank. An argument that is all punctuation stays as it is.

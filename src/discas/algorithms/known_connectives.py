@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence, Set
 from typing import Final
 
-from discas.algorithms.paired_connectives import Text
+from discas.algorithms.lexicon import Text
 from discas.core.layers import Relation, Span
 from discas.core.spans import runs
 

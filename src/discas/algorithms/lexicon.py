@@ -1,4 +1,4 @@
-"""Finding the entries of a connective lexicon in a document, however it is tokenised."""
+"""Finding phrases, such as the entries of a lexicon, in a text, however it is tokenised."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Final, NamedTuple
 
 from discas.core.document import Document
@@ -47,6 +48,31 @@ def entry_at(indices: Iterable[int], words: Sequence[str]) -> str:
     return GAP.join(" ".join(words[start:stop]) for start, stop in runs(indices))
 
 
+class Text:
+    """The `spelling` of each token, and the sentence that each is in."""
+
+    def __init__(self, words: Sequence[str], sentence_of: Sequence[int]) -> None:
+        self.words, self.sentence_of = words, sentence_of
+
+    def sentences(self) -> Iterator[Span]:
+        start = 0
+        for _, members in groupby(self.sentence_of):
+            yield Span(start, start := start + sum(1 for _ in members))
+
+    def phrase(self, span: Span) -> str:
+        return " ".join(self.words[span.start : span.stop])
+
+    def before(self, span: Span, phrase: str) -> Span | None:
+        """The nearest earlier place of a phrase in the same sentence."""
+        size = phrase.count(" ") + 1
+        for start in range(span.start - size - 1, max(span.start - LONGEST_GAP, -1), -1):
+            if self.sentence_of[start] != self.sentence_of[span.start]:
+                break
+            if self.phrase(Span(start, start + size)) == phrase:
+                return Span(start, start + size)
+        return None
+
+
 class Lexicon:
     """Entries, each the `spelling` of its parts joined by GAP."""
 
@@ -64,9 +90,11 @@ class Lexicon:
 
     def find(self, document: Document) -> list[Match]:
         """Every match within a sentence, overlapping ones included, in the order of the text."""
-        words = spellings(document)
+        return self.matches(spellings(document), document.sentences)
+
+    def matches(self, words: Sequence[str], sentences: Iterable[Span]) -> list[Match]:
         matches = []
-        for sentence in document.sentences:
+        for sentence in sentences:
             places = self._places(words, sentence)
             for part, spans in places.items():
                 for entry, rest in self._by_first_part.get(part, ()):

@@ -3,34 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Final
 
+from discas.algorithms.lexicon import Text
 from discas.core.layers import Relation, Span
 from discas.core.spans import runs
 
-_FURTHEST_PART: Final = 60
-
 Pair = tuple[str, str]
-
-
-class Text:
-    """Lower-case words, and the sentence that each is in."""
-
-    def __init__(self, words: Sequence[str], sentence_of: Sequence[int]) -> None:
-        self.words, self.sentence_of = words, sentence_of
-
-    def phrase(self, span: Span) -> str:
-        return " ".join(self.words[span.start : span.stop])
-
-    def before(self, span: Span, phrase: str) -> Span | None:
-        """The nearest earlier place of a phrase in the same sentence."""
-        size = phrase.count(" ") + 1
-        for start in range(span.start - size - 1, max(span.start - _FURTHEST_PART, -1), -1):
-            if self.sentence_of[start] != self.sentence_of[span.start]:
-                break
-            if self.phrase(Span(start, start + size)) == phrase:
-                return Span(start, start + size)
-        return None
 
 
 def _parts(relations: Iterable[Relation]) -> Iterator[Span]:

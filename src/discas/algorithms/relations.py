@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from discas.algorithms.arguments import trim_punctuation
+from discas.algorithms.arguments import is_word, trim_punctuation
 from discas.algorithms.lexicon import entry_at, spellings
 from discas.core.document import Document
 from discas.core.layers import Relation, Token
@@ -25,6 +25,12 @@ def replace_connectives(document: Document, relations: Iterable[Relation]) -> No
 def confidence(probability: float) -> float:
     """A probability as it is stored. Never 0, which in UIMA means that a person annotated."""
     return max(round(float(probability), 4), 0.0001)
+
+
+def scored_parts(relation: Relation, tokens: Sequence[Token]) -> tuple[tuple[int, ...], ...]:
+    """The connective, and the tokens of each argument that hold a letter or digit."""
+    parts = relation.arg1, relation.arg2
+    return relation.connective, *(tuple(i for i in own if is_word(tokens[i].form)) for own in parts)
 
 
 def trimmed(relations: Iterable[Relation], tokens: Sequence[Token]) -> Iterator[Relation]:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discas.core.layers import Relation
+from discas.core.senses import SENSELESS_TYPES, level2
 
-TYPES_AS_SENSES: Final = ("EntRel", "Hypophora", "NoRel")
+TYPES_AS_SENSES: Final = (*SENSELESS_TYPES, "NoRel")
 
 
 def awaits_sense(relation: Relation) -> bool:
@@ -24,7 +25,7 @@ def with_type_as_sense(relation: Relation) -> Relation:
 
 def best_senses(senses: Sequence[str], probabilities: NDArray[Any]) -> list[tuple[str, float]]:
     """For each row, the likeliest sense within the likeliest level-2 class, and its probability."""
-    classes = np.array([".".join(sense.split(".")[:2]) for sense in senses])
+    classes = np.array([level2(sense) for sense in senses])
     same_class = classes[:, None] == classes
     of_class = np.einsum("ij,jk->ik", probabilities, same_class.astype(float))
     best = np.where(same_class[of_class.argmax(axis=1)], probabilities, -1).argmax(axis=1)

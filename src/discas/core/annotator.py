@@ -33,6 +33,10 @@ class Component(ABC, Generic[Settings]):
     def __init__(self, parameters: Settings) -> None:
         self.parameters = parameters
 
+    def dependencies(self) -> Iterable[str | Path]:
+        """Libraries and files, beyond its parameters, whose change makes old results stale."""
+        return ()
+
 
 class Resource(Component[Settings]):
     """Something costly that several annotators of one pipeline share, such as an encoder."""
@@ -88,6 +92,10 @@ def _no_progress(task: str, done: int, total: int) -> None:
     pass
 
 
+def _equal_weight(document: Document) -> float:
+    return 1
+
+
 @dataclass(frozen=True)
 class Training:
     """What a component learns from.
@@ -102,6 +110,8 @@ class Training:
     """A folder of the component's own, which survives an interrupted run."""
     progress: Callable[[str, int, int], None] = field(default=_no_progress)
     """Takes the name of a task, the steps done and the steps in all."""
+    weight: Callable[[Document], float] = field(default=_equal_weight)
+    """The weight of the corpus that a document is from."""
 
 
 class Trainable(ABC):
@@ -114,3 +124,16 @@ class Trainable(ABC):
     @abstractmethod
     def save(self, folder: Path) -> None:
         """Write what `load` reads from `parameters.model`; see `discas.core.models`."""
+
+
+Pairs = Sequence[tuple[Document, Document]]
+
+
+class Calibrated(ABC):
+    """Added to a trainable annotator that corrects its confidences on held-out documents."""
+
+    @abstractmethod
+    def calibrate(self, pairs: Pairs) -> None:
+        """Called between `fit` and `save` with each gold document and what the earlier stages
+        made of its text. Copy the second before you change it.
+        """

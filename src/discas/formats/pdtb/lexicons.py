@@ -16,7 +16,7 @@ def read_lexicon(path: Path) -> list[list[str]]:
     """Each entry as its parts: one, or several for a discontinuous connective."""
     try:
         entries = _xml_entries(path) if path.suffix.lower() == ".xml" else _listed_entries(path)
-        found = [parts for entry in entries if (parts := _tidy(entry))]
+        found = [parts for entry in entries if (parts := split_at_gaps(entry))]
     except InputError as error:
         # --encoding is for the documents, and would not help here.
         raise ConfigurationError(re.sub(r", or name its encoding.*", ".", str(error))) from None
@@ -31,7 +31,7 @@ def read_lexicon(path: Path) -> list[list[str]]:
     return found
 
 
-def _tidy(parts: Iterable[str]) -> list[str]:
+def split_at_gaps(parts: Iterable[str]) -> list[str]:
     pieces = (piece for part in parts for piece in _GAP.split(part))
     return [" ".join(words) for piece in pieces if (words := piece.split())]
 
