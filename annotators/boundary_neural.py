@@ -1,15 +1,50 @@
 """EDU boundary probabilities from the encoder."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
 import numpy as np
 from pydantic import Field
 
 from discas.core.document import Document
 from discas.core.layers import BOUNDARY_LABELS, Boundary
-from discas.neural.inputs import GAPS, token_inputs
+from discas.neural.inputs import (
+    token_inputs,
+)
+from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
+from discas.neural.side_tasks import RhetoricTask, SyntaxTask
+from discas.neural.spelling import flags_at
 from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.task import IGNORED, Example, Task
 
-_NONE, _NEXT, _OPEN, _RESUME = (GAPS.index(gap) for gap in ("none", "next", "open", "resume"))
+if TYPE_CHECKING:
+    from torch import nn
+
+GAPS: Final = ("none", "next", "open", "resume")
+_NONE, _NEXT, _OPEN, _RESUME = range(len(GAPS))
+
+
+class BoundaryTask(Task):
+    """Which of GAPS lies before each token."""
+
+    name = "boundary"
+    layers = frozenset({"EDU"})
+    weight = 2.0
+
+    def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
+        from discas.neural.heads.parts import TokenTagger
+
+        return TokenTagger(size, 192, 3, len(GAPS))
+
+    def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
+        if not passage.edus:
+            return None
+        opens = flags_at([edu.start for edu in passage.edus], len(passage) + 1)[:-1]
+        closed = flags_at([edu.stop for edu in passage.edus], len(passage) + 1)[:-1]
+        answers = np.select([opens & closed, opens, closed], [1, 2, 3], 0)
+        answers[0] = IGNORED
+        return Example(token_inputs(passage), answers)
 
 
 class BoundaryParameters(HeadParameters):
@@ -22,7 +57,8 @@ class NeuralBoundaries(NeuralStage[BoundaryParameters]):
     """Classifies the gap before each token: none, next EDU, open an embedded one, or resume."""
 
     Parameters = BoundaryParameters
-    heads = ("boundary",)
+    tasks = (BoundaryTask(),)
+    side_tasks = (SyntaxTask(), RhetoricTask())
     requires = frozenset({"Token", "Sentence"})
     provides = frozenset({"Boundary"})
 

@@ -1,62 +1,167 @@
 """Explicit and AltLex connectives from the encoder."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
+from typing import Final
 
 import numpy as np
 from pydantic import Field
 
+from discas.algorithms.calibration import from_log_odds, log_odds
+from discas.algorithms.inventory import Inventory
 from discas.algorithms.known_connectives import mine_phrases, nearest_known
-from discas.algorithms.paired_connectives import Text, join_pairs, mine_pairs
+from discas.algorithms.lexicon import Match, Text, entry_at, longest, spelling
+from discas.algorithms.paired_connectives import join_pairs, mine_pairs
 from discas.algorithms.relations import confidence, replace_connectives
-from discas.core.annotator import Training
+from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Relation, Span
-from discas.neural.inputs import CONNECTIVE_TAGS, token_inputs
+from discas.formats.pdtb.inventories import UserLexicon, read_inventory, read_marked_texts
+from discas.neural.candidates import CandidateTask, candidate_inputs
+from discas.neural.connectives import CONNECTIVE_TAGS, ConnectiveTask
+from discas.neural.inputs import token_inputs
+from discas.neural.inventories import InventoryParameters, counted_inventory
+from discas.neural.marked_texts import marked_passage
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.quantise import Floats
-from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.stage import NeuralStage
 
 _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "altlex", "inside"))
+# A calibration is fitted on the candidates from this raw probability up.
+_LEAST_CALIBRATED: Final = 0.02
 
 
-class ConnectiveParameters(HeadParameters):
+class ConnectiveParameters(InventoryParameters):
     threshold: float = Field(
         0.5, ge=0, le=1, description="The least probability of a connective; lower finds more."
+    )
+    lexicon_bonus: float = Field(
+        4, description="Added to the log-odds of the phrases that `lexicon` adds."
     )
     unseen_penalty: float = Field(
         10,
         ge=1,
         description="The power to which the probability of an Explicit connective is raised if "
-        "the training data never has it; 1 is no penalty.",
+        "neither a lexicon nor the training data has it; 1 is no penalty.",
     )
     caution: float = Field(
         0,
         description="Training: stored with the model, and taken off the log-odds of every "
         "connective. For a model that is too sure of itself on a dev split.",
     )
+    marked_texts: Path | None = Field(
+        None, description="Training: sentences that show the inventory's phrases and look-alikes."
+    )
 
 
-def _text(document: Document) -> Text:
-    passage = Passage.of(document)
-    words = [word.strip().lower() for word in passage.words]
-    return Text(words, np.cumsum(passage.sentence_starts).tolist())
+class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
+    """Judges the matches of an inventory, and tags token by token for the phrases beyond it."""
 
-
-class NeuralConnectives(NeuralStage[ConnectiveParameters]):
     Parameters = ConnectiveParameters
-    heads = ("connective",)
     requires = frozenset({"Token", "Sentence"})
     provides = frozenset({"Connective"})
 
-    def fit(self, training: Training) -> None:
-        super().fit(training)
-        corpus = [(_text(document), document.relations) for document in training.documents]
-        self.learned = {
+    def __init__(self, parameters: ConnectiveParameters) -> None:
+        super().__init__(parameters)
+        self._judge = CandidateTask()
+        self.tasks = (ConnectiveTask(), self._judge)
+        self._added: set[str] = set()
+        self._forbidden: set[str] = set()
+
+    def load(self) -> None:
+        super().load()
+        path = self.parameters.lexicon
+        added, forbidden = read_inventory(path) if path else UserLexicon([], [])
+        self._added, self._forbidden = ({use.entry for use in own} for own in (added, forbidden))
+        known = Inventory.from_json(self.learned.get("inventory", {}))
+        self._judge.inventory = known.with_uses(
+            use for use in added if use.kind or not known.uses_of(use.entry)
+        )
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        passages = list(filter(self._judge.learns_from, passages))
+        corpus = [(passage.text(), passage.relations) for passage in passages]
+        inventory = counted_inventory(self.parameters, self.learned, passages)
+        self.learned |= {
             "pairs": sorted({*mine_pairs(corpus), *map(tuple, self.learned.get("pairs", ()))}),
             "phrases": sorted({*mine_phrases(corpus), *self.learned.get("phrases", ())}),
             "caution": self.parameters.caution,
+            "inventory": inventory.to_json(),
         }
+        path = self.parameters.marked_texts
+        language = next((each.document.language for each in passages if each.document), "")
+        marked = (
+            [marked_passage(each, language) for each in read_marked_texts(path)] if path else []
+        )
+
+        def is_declined(passage: Passage) -> bool:
+            [relation] = passage.relations
+            entry = entry_at(relation.connective, passage.text().words)
+            return bool(relation.senses) and inventory.is_declined(entry)
+
+        self._judge.teach(inventory, [passage for passage in marked if not is_declined(passage)])
+
+    def process(self, document: Document) -> None:
+        if not document.tokens:
+            return
+        text, tags = self.passage(document).text(), self._tags(document)
+        tagged = join_pairs(text, list(self._tagged(tags, text)), self.learned["pairs"])
+        chances = {
+            match: self._adjusted(match, chance) for match, chance in self._judged(document, tags)
+        }
+        likely = (match for match, p in chances.items() if p >= self.parameters.threshold)
+        found = [
+            Relation("Explicit", match.indices, detection_confidence=confidence(chances[match]))
+            for match in longest(likely)
+        ]
+        # What the inventory lists is the judge's to decide, and the tagger adds the rest.
+        listed = {match.indices for match in chances} if "candidates" in self.sessions else set()
+        taken = {index for relation in found for index in relation.connective}
+        found += [
+            relation
+            for relation in tagged
+            if taken.isdisjoint(relation.connective)
+            and (relation.type != "Explicit" or relation.connective not in listed)
+        ]
+        allowed = (r for r in found if entry_at(r.connective, text.words) not in self._forbidden)
+        replace_connectives(document, allowed)
+
+    def _tags(self, document: Document) -> Floats:
+        pieces = []
+        for (passage, _, own), vectors in self.blocks(document):
+            scores = self.sessions["connective"](vectors, token_inputs(passage))
+            scores[:, _OUTSIDE] += self.learned["caution"]
+            pieces.append(softmax(scores)[own.start : own.stop])
+        return np.vstack(pieces)
+
+    def _adjusted(self, match: Match, chance: float) -> float:
+        chance = self.calibration("listed")(chance)
+        bonus = self.parameters.lexicon_bonus
+        return from_log_odds(log_odds(chance) + bonus) if match.entry in self._added else chance
+
+    def _judged(self, document: Document, tags: Floats) -> Iterator[tuple[Match, float]]:
+        """Each match of the inventory, with the raw probability that it is a connective."""
+        inventory = self._judge.inventory
+        if not (inventory.uses or inventory.tallies):
+            return
+        for (passage, offset, own), vectors in self.blocks(document):
+            near = passage.text()
+            if not (matches := inventory.find(near)):
+                continue
+            scores = np.zeros((len(matches), 2), np.float32)
+            if judge := self.sessions.get("candidates"):
+                scores = judge(vectors, candidate_inputs(near, matches, inventory))
+            odds = scores[:, 1] - scores[:, 0] - (self.learned["caution"] if judge else 0)
+            for (entry, local), judged in zip(matches, odds.tolist(), strict=True):
+                if local[0] in own:
+                    indices = tuple(index + offset for index in local)
+                    chance = from_log_odds(judged)
+                    if inventory.is_common(entry):
+                        # The tagger knows these too, and two opinions are better than one.
+                        chance = (chance + _tagged_as_one(tags, indices)) / 2
+                    yield Match(entry, indices), chance
 
     def _spans(self, tags: Floats, text: Text) -> list[Span]:
         member = 1 - tags[:, _OUTSIDE]
@@ -68,27 +173,46 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters]):
             spans.append(Span(spans.pop().start if goes_on else index, index + 1))
         return spans
 
-    def process(self, document: Document) -> None:
-        if not document.tokens:
-            return
-        pieces = []
-        for (passage, _, own), vectors in self.blocks(document):
-            scores = self.sessions["connective"](vectors, token_inputs(passage))
-            scores[:, _OUTSIDE] += self.learned["caution"]
-            pieces.append(softmax(scores)[own.start : own.stop])
-        tags, text = np.vstack(pieces), _text(document)
-        spans, phrases = self._spans(tags, text), set(self.learned["phrases"])
-        found: list[Relation] = []
+    def _tagged(self, tags: Floats, text: Text) -> Iterator[Relation]:
+        spans, phrases = self._spans(tags, text), set(map(spelling, self.learned["phrases"]))
+        free = 0
         for span, following in pairwise([*spans, Span(len(tags), len(tags))]):
             kind = "AltLex" if tags[span.start, 1:].argmax() + 1 == _ALTLEX else "Explicit"
             probability = 1 - tags[span.start : span.stop, _OUTSIDE].max()
             if kind == "Explicit":
-                room = Span(found[-1].connective[-1] + 1 if found else 0, following.start)
-                if known := nearest_known(text, span, room, phrases):
+                if known := nearest_known(text, span, Span(free, following.start), phrases):
                     span = known
                 else:
                     probability **= self.parameters.unseen_penalty
+            probability = self.calibration("tagged")(probability)
             if probability >= self.parameters.threshold:
+                free = span.stop
                 indices = tuple(range(*span))
-                found.append(Relation(kind, indices, detection_confidence=confidence(probability)))
-        replace_connectives(document, join_pairs(text, found, self.learned["pairs"]))
+                yield Relation(kind, indices, detection_confidence=confidence(probability))
+
+    def calibrate(self, pairs: Pairs) -> None:
+        listed, tagged = [], []
+        inventory = self._judge.inventory
+        for gold, found in self.uncalibrated(pairs, "Connective"):
+            right = {relation.connective for relation in gold.relations}
+            judged = dict(self._judged(found, self._tags(found)))
+            # Gold is no guide to the rare phrases, which its own list may lack.
+            listed += [
+                ((chance,), indices in right)
+                for (entry, indices), chance in judged.items()
+                if chance >= _LEAST_CALIBRATED and inventory.is_common(entry)
+            ]
+            places = {match.indices for match in judged}
+            tagged += [
+                ((r.detection_confidence,), r.connective in right)
+                for r in found.relations
+                if r.detection_confidence and (r.type != "Explicit" or r.connective not in places)
+            ]
+        self.store_calibration("listed", listed)
+        self.store_calibration("tagged", tagged)
+
+
+def _tagged_as_one(tags: Floats, indices: Sequence[int]) -> float:
+    """The tagger's probability that these tokens are in an Explicit connective."""
+    first = 1 - tags[indices[0], _OUTSIDE] - tags[indices[0], _ALTLEX] - tags[indices[0], _INSIDE]
+    return float(min([first, *(1 - tags[index, _OUTSIDE] for index in indices[1:])]))

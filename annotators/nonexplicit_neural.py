@@ -1,16 +1,61 @@
 """Implicit, EntRel and Hypophora relations with their arguments, from the encoder."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.relations import confidence, trimmed
+from discas.algorithms.relations import confidence, scored_parts, trimmed
+from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.core.senses import SENSELESS_TYPES
-from discas.neural.arguments import ArgumentParameters, find_arguments
-from discas.neural.inputs import NONEXPLICIT_TYPES, nonexplicit_inputs, unit_starts
+from discas.neural.arguments import (
+    ArgumentParameters,
+    ArgumentTask,
+    argument_case,
+    calibrated_arguments,
+    find_arguments,
+)
+from discas.neural.inputs import (
+    NONEXPLICIT_TYPES,
+    unit_inputs,
+    unit_of,
+    unit_starts,
+)
+from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
+from discas.neural.task import IGNORED, Example, Task
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+class NonExplicitTask(Task):
+    """For each unit, the type of the relation without a connective whose Arg2 starts there."""
+
+    name = "nonexplicit"
+    layers = frozenset({"NonExplicit"})
+    weight = 1.0
+
+    def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
+        from discas.neural.heads.parts import SegmentTagger
+
+        return SegmentTagger(size, 160, 10, len(NONEXPLICIT_TYPES))
+
+    def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
+        if not passage.edus:
+            return None
+        starts = unit_starts(passage)
+        answers = np.zeros(len(starts), np.int64)
+        for relation in passage.relations:
+            if not relation.connective and relation.type in NONEXPLICIT_TYPES:
+                answers[unit_of(starts, relation.anchor)] = NONEXPLICIT_TYPES.index(relation.type)
+        answers[0] = IGNORED
+        return Example(unit_inputs(passage, starts), answers)
 
 
 class NonExplicitParameters(ArgumentParameters):
@@ -22,11 +67,11 @@ class NonExplicitParameters(ArgumentParameters):
     )
 
 
-class NeuralNonExplicit(NeuralStage[NonExplicitParameters]):
+class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
     """Finds the units at which an Arg2 starts, and then both arguments."""
 
     Parameters = NonExplicitParameters
-    heads = ("nonexplicit", "arguments")
+    tasks = (NonExplicitTask(), ArgumentTask())
     requires = frozenset({"Token", "Sentence", "EDU", "Connective"})
     provides = frozenset({"NonExplicit"})
 
@@ -35,9 +80,7 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters]):
         found = []
         for (passage, offset, own), vectors in self.blocks(document):
             starts = unit_starts(passage)
-            kinds = softmax(
-                self.sessions["nonexplicit"](vectors, nonexplicit_inputs(passage, starts))
-            )
+            kinds = softmax(self.sessions["nonexplicit"](vectors, unit_inputs(passage, starts)))
             anchors = []
             for unit in np.flatnonzero(1 - kinds[:, 0] >= threshold):
                 if unit and int(starts[unit]) in own:
@@ -50,13 +93,34 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters]):
                             detection_confidence=confidence(kinds[unit, 1:].max()),
                         )
                     )
+            argued = find_arguments(self.sessions["arguments"], passage, vectors, anchors)
             found += [
                 relation.shifted(offset)
-                for relation in find_arguments(
-                    self.sessions["arguments"], passage, vectors, anchors
-                )
+                for relation in map(self._calibrated, argued)
                 if relation.arg1 and relation.arg2 and (relation.confidence or 0) >= threshold
             ]
         if self.parameters.trim_punctuation:
             found = list(trimmed(found, document.tokens))
         document.relations = found + [r for r in document.relations if r.connective]
+
+    def _calibrated(self, relation: Relation) -> Relation:
+        detected = self.calibration("detection")(*_detection(relation))
+        relation = calibrated_arguments(relation, self.calibration("arguments"))
+        return relation._replace(detection_confidence=confidence(detected))
+
+    def calibrate(self, pairs: Pairs) -> None:
+        detections, arguments = [], []
+        for gold, found in self.uncalibrated(pairs, "NonExplicit"):
+            starting = defaultdict(list)
+            for relation in gold.relations:
+                starting[relation.type, scored_parts(relation, gold.tokens)[2][:1]].append(relation)
+            for relation in (r for r in found.relations if not r.connective):
+                wanted = starting[relation.type, scored_parts(relation, gold.tokens)[2][:1]]
+                detections.append((_detection(relation), bool(wanted)))
+                arguments += [argument_case(relation, wanted, gold.tokens)] if wanted else []
+        self.store_calibration("detection", detections)
+        self.store_calibration("arguments", arguments)
+
+
+def _detection(relation: Relation) -> tuple[float, ...]:
+    return relation.detection_confidence or 0, relation.type == "EntRel"

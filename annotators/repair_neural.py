@@ -10,9 +10,10 @@ from pydantic import Field
 
 from discas.algorithms.nesting import chain_segments
 from discas.algorithms.relations import confidence
+from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Boundary, Edu
-from discas.neural.inputs import LONGEST_LINK, link_inputs
+from discas.neural.nesting import LONGEST_LINK, LinkTask, link_inputs
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
@@ -45,9 +46,9 @@ def _gap_probabilities(boundaries: Sequence[Boundary]) -> tuple[Reals, Reals, Re
     return starts, opens, closes
 
 
-class NeuralRepair(NeuralStage[RepairParameters]):
+class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
     Parameters = RepairParameters
-    heads = ("links",)
+    tasks = (LinkTask(),)
     requires = frozenset({"Token", "Sentence", "Boundary"})
     provides = frozenset({"EDU"})
 
@@ -83,10 +84,17 @@ class NeuralRepair(NeuralStage[RepairParameters]):
         decided = np.where(cut >= self.parameters.threshold, cut, 1 - cut)
         # A segment is right if both its edges are and nothing cuts it.
         whole = np.multiply.reduceat(decided, starts) * np.append(cut, 1)[stops]
-        edus = []
+        edus, calibrated = [], self.calibration("edu")
         for chain in chains:
             joins = [links[later, later - before - 1] for before, later in pairwise(chain)]
             probability = whole[chain].prod() * links[chain[0], 0] * np.prod(joins)
             start, stop = int(starts[chain[0]]), int(stops[chain[-1]])
-            edus.append(Edu(start, stop, confidence(probability)))
+            edus.append(Edu(start, stop, confidence(calibrated(probability))))
         document.edus = edus
+
+    def calibrate(self, pairs: Pairs) -> None:
+        cases = []
+        for gold, found in self.uncalibrated(pairs, "EDU"):
+            right = {edu[:2] for edu in gold.edus}
+            cases += [((edu.confidence or 0,), edu[:2] in right) for edu in found.edus]
+        self.store_calibration("edu", cases)

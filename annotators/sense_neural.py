@@ -1,28 +1,57 @@
 """Senses from the connective and both arguments in their context."""
 
+from collections.abc import Sequence
+from typing import Final
+
 import numpy as np
 
-from discas.algorithms.relations import confidence
+from discas.algorithms.inventory import Inventory
+from discas.algorithms.lexicon import Text, entry_at
+from discas.algorithms.relations import confidence, scored_parts
+from discas.algorithms.senses import best_senses
+from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.core.senses import SENSELESS_TYPES, level2
-from discas.neural.inputs import sense_inputs
+from discas.formats.pdtb.inventories import read_inventory
+from discas.neural.inventories import InventoryParameters, counted_inventory
+from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.quantise import Floats
-from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.senses import SenseTask, sense_inputs
+from discas.neural.stage import NeuralStage
+
+_UNLISTED: Final = 0.003
+"""The weight of a sense that the lexicon does not give a rare connective."""
+_LATER_LISTED: Final = 0.4
 
 
-class NeuralSenses(NeuralStage[HeadParameters]):
+class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
     """Chooses the likeliest level-2 sense, and then the likeliest level-3 sense under it."""
 
-    heads = ("sense",)
+    Parameters = InventoryParameters
     requires = frozenset({"Token", "Sentence", "Connective", "Arg1", "Arg2"})
     provides = frozenset({"Relation:sense"})
 
+    def __init__(self, parameters: InventoryParameters) -> None:
+        super().__init__(parameters)
+        self._task = SenseTask()
+        self.tasks = (self._task,)
+        self._users: dict[str, Sequence[str]] = {}
+
+    def load(self) -> None:
+        super().load()
+        self._inventory = Inventory.from_json(self.learned.get("inventory", {}))
+        if path := self.parameters.lexicon:
+            self._users = {use.entry: use.senses for use in read_inventory(path).added}
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        own = list(filter(self._task.learns_from, passages))
+        self._inventory = counted_inventory(self.parameters, self.learned, own)
+        self.learned["inventory"] = self._inventory.to_json()
+        self._task.listed = {sense for use in self._inventory.uses for sense in use.senses}
+
     def process(self, document: Document) -> None:
-        labels = self.labels["sense"]
-        coarse = np.array([level2(label) for label in labels])
-        siblings = (coarse[:, None] == coarse).astype(np.float32)
         # Blocks keep the order of the relations, so their rows line up with the document's.
         rows: list[Floats] = []
         for (passage, _, own), vectors in self.blocks(document):
@@ -30,16 +59,53 @@ class NeuralSenses(NeuralStage[HeadParameters]):
                 rows += list(
                     softmax(self.sessions["sense"](vectors, sense_inputs(passage, relations)))
                 )
+        text, calibrated = self.passage(document).text(), self.calibration("sense")
+        chosen = best_senses(self.labels["sense"], np.array(rows)) if rows else []
 
-        def with_sense(relation: Relation, probabilities: Floats) -> Relation:
+        def with_sense(relation: Relation, row: Floats, best: tuple[str, float]) -> Relation:
             if relation.senses:
                 return relation
             if relation.type in SENSELESS_TYPES:
                 return relation._replace(senses=(relation.type,))
-            best = (siblings[(siblings @ probabilities).argmax()] * probabilities).argmax()
-            sure = confidence(probabilities[best])
-            return relation._replace(senses=(labels[best],), sense_confidence=sure)
+            sense, probability = self._guided(text, relation, row) or best
+            sure = confidence(calibrated(probability, bool(relation.connective)))
+            return relation._replace(senses=(sense,), sense_confidence=sure)
 
-        document.relations = [
-            with_sense(*pair) for pair in zip(document.relations, rows, strict=True)
-        ]
+        document.relations = list(map(with_sense, document.relations, rows, chosen))
+
+    def _guided(self, text: Text, relation: Relation, row: Floats) -> tuple[str, float] | None:
+        """The sense with a lexicon's help, and the probability of its level 2."""
+        entry = entry_at(relation.connective, text.words)
+        users = self._users.get(entry, ())
+        if not (users or "inventory" in self.learned):
+            return None
+        uses = self._inventory.uses_in(text, relation) if entry else ()
+        listed = users or [sense for use in uses for sense in use.senses]
+        weights = dict(zip(self.labels["sense"], row.tolist(), strict=True))
+        classes = dict.fromkeys(map(level2, [*listed, *weights]), 1e-6)
+        for sense, weight in weights.items():
+            classes[level2(sense)] += weight
+        common = self._inventory.is_common(entry) and not users
+        if listed and not common:
+            priors = {level2(sense): _LATER_LISTED for sense in listed} | {level2(listed[0]): 1}
+            unlisted = 0 if users else _UNLISTED
+            classes = {name: priors.get(name, unlisted) * p for name, p in classes.items()}
+        best = max(classes, key=classes.__getitem__)
+        # Direction follows from the phrase and its class. GDTB's often follows the RST nucleus.
+        directions = [sense for sense in listed if level2(sense) == best][: 1 if common else None]
+        under = directions or [sense for sense in weights if level2(sense) == best]
+        return max(under, key=lambda s: weights.get(s, 0)), classes[best] / sum(classes.values())
+
+    def calibrate(self, pairs: Pairs) -> None:
+        cases = []
+        for gold, found in self.uncalibrated(pairs, "Relation:sense"):
+            senses = {scored_parts(r, gold.tokens): r.senses for r in gold.relations}
+            cases += [
+                (
+                    (r.sense_confidence, bool(r.connective)),
+                    level2(r.senses[0]) in map(level2, right),
+                )
+                for r in found.relations
+                if r.sense_confidence and (right := senses.get(scored_parts(r, found.tokens)))
+            ]
+        self.store_calibration("sense", cases)

@@ -1,13 +1,49 @@
 """Sentences from the encoder."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import numpy as np
 from pydantic import Field
 
 from discas.algorithms.sentences import line_starts, spans_from_starts
 from discas.core.document import Document
 from discas.core.spans import paragraph_starts
-from discas.neural.inputs import sentence_inputs
+from discas.neural.inputs import (
+    Inputs,
+    codes_of,
+    edu_edges,
+)
+from discas.neural.passage import Passage
 from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.task import Example, Task
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+def sentence_inputs(passage: Passage) -> Inputs:
+    spaced = [word[0] == " " for word in passage.words]
+    return {"codes": codes_of(passage.paragraph_starts, spaced)}
+
+
+class SentenceTask(Task):
+    """Whether each token starts a sentence."""
+
+    name = "sentences"
+    layers = frozenset({"Sentence"})
+    weight = 0.5
+
+    def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
+        from discas.neural.heads.parts import TokenTagger
+
+        return TokenTagger(size, 64, 2, 2)
+
+    def example(self, passage: Passage, labels: Sequence[str]) -> Example:
+        # A break inside an EDU is the slip of a corpus's automatic splitter.
+        edges = edu_edges(passage) if passage.edus else True
+        answers = (passage.sentence_starts & edges).astype(np.int64)
+        return Example(sentence_inputs(passage), answers)
 
 
 class SentenceParameters(HeadParameters):
@@ -16,7 +52,7 @@ class SentenceParameters(HeadParameters):
 
 class NeuralSentences(NeuralStage[SentenceParameters]):
     Parameters = SentenceParameters
-    heads = ("sentences",)
+    tasks = (SentenceTask(),)
     requires = frozenset({"Token"})
     provides = frozenset({"Sentence"})
 

@@ -33,6 +33,7 @@ def run(
     sentence_per_line: bool = False,
     threshold: float | None = None,
     trim_punctuation: bool = False,
+    lexicon: Location | None = None,
     split: str | None = None,
     encoding: str = "utf-8",
     metadata: Location | None = None,
@@ -44,7 +45,7 @@ def run(
 ) -> Summary:
     """`discas run`. Documents that fail are logged and counted in the summary, not raised."""
     writers = as_names(to) or (("text",) if output is None else ())
-    shorthands = sentence_per_line, threshold, trim_punctuation
+    shorthands = sentence_per_line, threshold, trim_punctuation, lexicon
     spec = pipeline_spec(pipeline, overrides, reader, writers, shorthands)
     if not spec.writers:
         spec = replaced(spec, writers=load_pipeline(None, writers=["json"]).writers)

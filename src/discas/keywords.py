@@ -27,7 +27,7 @@ def pipeline_spec(
     overrides: Names,
     reader: str | None,
     writers: tuple[str, ...],
-    shorthands: tuple[bool, float | None, bool],
+    shorthands: tuple[bool, float | None, bool, Location | None],
 ) -> PipelineSpec:
     name, overrides = pipeline if isinstance(pipeline, str) else Path(pipeline), as_names(overrides)
     spec = load_pipeline(name, overrides, reader=reader, writers=writers)

@@ -116,13 +116,14 @@ def load(
     sentence_per_line: bool = False,
     threshold: float | None = None,
     trim_punctuation: bool = False,
+    lexicon: Location | None = None,
 ) -> Parser:
     """Check a bundled pipeline or a YAML file, and load its models.
 
     `overrides` and `reader` are the command line's `--set` and `--from`.
     """
     spec = pipeline_spec(
-        pipeline, overrides, reader, (), (sentence_per_line, threshold, trim_punctuation)
+        pipeline, overrides, reader, (), (sentence_per_line, threshold, trim_punctuation, lexicon)
     )
     checked = Pipeline(spec, as_names(keep), as_names(replace))
     checked.load()

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from support import bridge, tokenised
 
 from discas.algorithms.known_connectives import mine_phrases, nearest_known
+from discas.algorithms.lexicon import Text
 from discas.algorithms.nesting import chain_segments
-from discas.algorithms.paired_connectives import Text, join_pairs, mine_pairs
+from discas.algorithms.paired_connectives import join_pairs, mine_pairs
 from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
 from discas.core.layers import Edu, Relation, Span

@@ -32,9 +32,8 @@ def test_the_merged_int8_graph_agrees_with_pytorch(model_type, make_base):
     import torch
     from support import bridge
 
+    from discas.neural.adapted import AdaptedEncoder
     from discas.neural.cache import prepared_encoder
-    from discas.neural.finetune import AdaptedEncoder
-    from discas.neural.learning import adapter_arrays
     from discas.neural.passage import Passage
     from discas.neural.runtime import Int8Encoder
 
@@ -45,7 +44,7 @@ def test_the_merged_int8_graph_agrees_with_pytorch(model_type, make_base):
         for tensor in encoder.adapter().values():
             tensor.normal_(std=0.2)
         expected = encoder(passage).numpy()
-    folder = prepared_encoder("test", lambda: base, adapter_arrays(encoder, [passage]), 2)
+    folder = prepared_encoder("test", lambda: base, encoder.arrays([passage]), 2)
     found = Int8Encoder(folder).encode(bridge())
     assert np.abs(found - expected).mean() < 0.03
     assert np.abs(found - unadapted).mean() > 0.15

@@ -1,5 +1,6 @@
 """`discas run`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -32,6 +33,10 @@ def run(
         bool,
         typer.Option("--trim-punctuation", help="Leave edge punctuation out of arguments."),
     ] = False,
+    lexicon: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Connectives of your own to add or forbid, one a line."),
+    ] = None,
     split: options.Split = None,
     encoding: options.Encoding = "utf-8",
     metadata: options.MetadataTable = None,
@@ -57,6 +62,7 @@ def run(
             sentence_per_line=sentence_per_line,
             threshold=threshold,
             trim_punctuation=trim_punctuation,
+            lexicon=lexicon,
             split=split,
             encoding=encoding,
             metadata=metadata,

@@ -48,9 +48,9 @@ def training_progress() -> Iterator[Callable[[str, int, int], None]]:
 def train(
     pipeline: PipelineName,
     corpus: Annotated[
-        Path,
+        list[Path],
         typer.Argument(
-            metavar="CORPUS", help="An annotated file or folder, or an INCEpTION export."
+            metavar="CORPUS...", help="Annotated files or folders, or INCEpTION exports."
         ),
     ],
     output: OutputFolder,
@@ -70,12 +70,24 @@ def train(
             help="Train this alone; the others keep their models. Repeatable.",
         ),
     ] = None,
+    weights: Annotated[
+        list[float] | None,
+        typer.Option(
+            "--weight",
+            metavar="X",
+            help="How often a neural stage reads a corpus in an epoch. Once for each corpus.",
+        ),
+    ] = None,
+    calibrate_on: Annotated[
+        str | None,
+        typer.Option(metavar="SPLIT", help="Calibrate the confidences on this split, such as dev."),
+    ] = None,
     seed: Seed = 0,
     reader: FromFormat = None,
     encoding: Encoding = "utf-8",
     overwrite: Overwrite = False,
 ) -> None:
-    """Train a pipeline's stages on a corpus.
+    """Train a pipeline's stages on one corpus or several.
 
     Writes the models and DIR/pipeline.yaml, which `run` and `evaluate` take as it is. The same
     command resumes an interrupted run.
@@ -90,6 +102,8 @@ def train(
             split=split,
             overrides=overrides or (),
             stages=stages or (),
+            weights=weights or (),
+            calibrate_on=calibrate_on,
             seed=seed,
             reader=reader,
             encoding=encoding,

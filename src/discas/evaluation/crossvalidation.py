@@ -14,6 +14,7 @@ from discas.core.annotator import Trainable
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers import Span
+from discas.engine.loading.matching import with_matching_models
 from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.evaluation.counts import total
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units, shuffled
@@ -147,7 +148,7 @@ class _Experiment:
                 models[first] = fitting.run(chosen_components(spec))
             for id, folder in models[first].items():
                 spec = spec.with_parameters(id, model=folder)
-            yield self._predictor(name, spec)
+            yield self._predictor(name, with_matching_models(spec))
 
 
 def _bearing_on_training(spec: PipelineSpec, gold: set[str]) -> list[object]:

@@ -1,20 +1,34 @@
 """Choosing a relation's two arguments from the argument head's scores."""
 
 from collections.abc import Callable, Sequence
-from typing import Final
+from math import log
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.relations import confidence
-from discas.core.layers import Relation
-from discas.neural import inputs
-from discas.neural.inputs import REACH, Inputs
+from discas.algorithms.calibration import Calibration, log_odds
+from discas.algorithms.relations import confidence, scored_parts
+from discas.core.layers import Relation, Token
+from discas.neural.inputs import (
+    REACH,
+    Inputs,
+    anchor_masks,
+    codes_of,
+    type_code,
+    unit_inputs,
+    unit_of,
+    unit_starts,
+)
 from discas.neural.passage import Passage
 from discas.neural.probabilities import log_softmax
 from discas.neural.quantise import Floats
 from discas.neural.stage import HeadParameters
+from discas.neural.task import Example, Task
 from discas.neural.windows import Indices
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
 
 _SPANS_TRIED: Final = 5
 _ROLE_WEIGHT: Final = 0.5
@@ -28,6 +42,74 @@ class ArgumentParameters(HeadParameters):
     trim_punctuation: bool = Field(
         False, description="Leave out punctuation at the edges of arguments, as the PDTB does."
     )
+
+
+def argument_inputs(passage: Passage, starts: Indices, relations: Sequence[Relation]) -> Inputs:
+    """Row r of `around` lists the units around relation r's anchor, which is in column REACH."""
+    anchors = unit_of(starts, [relation.anchor for relation in relations])
+    steps = np.arange(-REACH, REACH + 1)
+    around = anchors[:, None] + steps
+    exists = (around >= 0) & (around < len(starts))
+    around = around.clip(0, len(starts) - 1)
+    sentence = np.cumsum(passage.sentence_starts)[starts]
+    paragraph = np.cumsum(passage.paragraph_starts)[starts]
+    connective_end = unit_of(starts, [(r.connective or (r.anchor,))[-1] for r in relations])
+    codes = codes_of(
+        steps + REACH,
+        exists,
+        (sentence[around] - sentence[anchors, None]).clip(-4, 4) + 4,
+        (paragraph[around] - paragraph[anchors, None]).clip(-2, 2) + 2,
+        np.array([type_code(relation) for relation in relations])[:, None],
+        around == connective_end[:, None],
+    )
+    return unit_inputs(passage, starts) | {
+        "anchors": anchor_masks(passage, relations),
+        "around": around,
+        "around_codes": codes,
+        "exists": exists.astype(np.float32),
+    }
+
+
+def _unit_roles(relation: Relation, starts: Indices, sizes: Indices) -> Indices | None:
+    """0, 1 or 2 for each unit around the anchor; None if an argument is missing or out of reach."""
+
+    def share(tokens: tuple[int, ...]) -> Indices:
+        return np.bincount(unit_of(starts, tokens), minlength=len(starts))
+
+    first, second = share(relation.arg1), share(relation.arg2)
+    neither = sizes - first - second - share(relation.connective)
+    roles = np.stack([neither, first, second]).argmax(axis=0)
+    anchor = unit_of(starts, relation.anchor)
+    near: Indices = np.pad(roles, REACH)[anchor : anchor + 2 * REACH + 1]
+    return near if 1 in near and 2 in near and near.sum() == roles.sum() else None
+
+
+class ArgumentTask(Task):
+    """Which units around a relation's anchor are its Arg1 and its Arg2."""
+
+    name = "arguments"
+    layers = frozenset({"Arg1", "Arg2"})
+    weight = 0.4
+
+    def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
+        from discas.neural.heads.relations import ArgumentFinder
+
+        return ArgumentFinder(size, 192)
+
+    def loss(self, scores: Any, *answers: "Tensor") -> "Tensor":
+        from discas.neural.heads.relations import argument_loss
+
+        return argument_loss(scores, *answers)
+
+    def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
+        starts = unit_starts(passage)
+        sizes = np.diff(starts, append=len(passage))
+        candidates = ((r, _unit_roles(r, starts, sizes)) for r in passage.relations if r.arg1)
+        known = [(relation, roles) for relation, roles in candidates if roles is not None]
+        if not (known and passage.edus):
+            return None
+        given = argument_inputs(passage, starts, [relation for relation, _ in known])
+        return Example(given, np.stack([roles for _, roles in known]))
 
 
 def best_roles(scores: Floats, anchored: bool) -> tuple[Indices, float]:
@@ -55,6 +137,26 @@ def best_roles(scores: Floats, anchored: bool) -> tuple[Indices, float]:
     return choices[pair].argmax(axis=-1), float(np.exp(ends_score[pair]))
 
 
+def _evidence(relation: Relation) -> tuple[float, ...]:
+    """What a calibration of the arguments takes. Long and distant ones are more often wrong."""
+    tokens = relation.arg1 + relation.arg2 or (0,)
+    sure, detected = relation.argument_confidence or 0, relation.detection_confidence or 1
+    return sure, log_odds(detected), log(max(tokens) - min(tokens) + 1)
+
+
+def calibrated_arguments(relation: Relation, calibration: Calibration) -> Relation:
+    return relation._replace(argument_confidence=confidence(calibration(*_evidence(relation))))
+
+
+def argument_case(
+    found: Relation, wanted: Sequence[Relation], tokens: Sequence[Token]
+) -> tuple[Sequence[float], bool]:
+    """For a calibration, a relation that was rightly detected with the gold ones it stands for."""
+    return _evidence(found), scored_parts(found, tokens) in {
+        scored_parts(r, tokens) for r in wanted
+    }
+
+
 def find_arguments(
     head: Callable[[Floats, Inputs], Floats],
     passage: Passage,
@@ -64,9 +166,9 @@ def find_arguments(
     """The relations with their arguments. One is empty if the text leaves no room for it."""
     if not relations:
         return []
-    starts = inputs.unit_starts(passage)
+    starts = unit_starts(passage)
     edges = [*starts.tolist(), len(passage)]
-    given = inputs.argument_inputs(passage, starts, relations)
+    given = argument_inputs(passage, starts, relations)
     found = []
     for relation, scores, around, exists in zip(
         relations, head(vectors, given), given["around"], given["exists"], strict=True

@@ -62,7 +62,7 @@ def with_stacked_asides(
 
 
 def _with_edu(passage: Passage, at: int, words: Sequence[str]) -> Passage:
-    size, tags = len(words), passage.syntax_tags
+    size = len(words)
     moved = [
         edu._replace(
             start=edu.start + size * (edu.start >= at), stop=edu.stop + size * (edu.stop > at)
@@ -75,7 +75,9 @@ def _with_edu(passage: Passage, at: int, words: Sequence[str]) -> Passage:
         paragraph_starts=np.insert(passage.paragraph_starts, at, [False] * size),
         sentence_starts=np.insert(passage.sentence_starts, at, [False] * size),
         edus=sorted([*moved, Edu(at, at + size)], key=lambda edu: (edu.start, -edu.stop)),
-        syntax_tags=[*tags[:at], *[""] * size, *tags[at:]] if tags else (),
+        # The new words stand for nothing in the document.
+        document=None,
+        places=(),
     )
 
 

@@ -3,10 +3,10 @@
 import hashlib
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import Any, ClassVar, Final, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 from pydantic import Field
@@ -17,15 +17,15 @@ from discas.core.errors import ConfigurationError, missing_extra
 from discas.core.models import MANIFEST, load_model, save_model
 from discas.neural.base import Base, fetch_base, find_base, read_config
 from discas.neural.cache import prepared_encoder
-from discas.neural.examples import learnable_heads, training_passages
+from discas.neural.passage import Passage
 from discas.neural.runtime import Int8Encoder, Vectors
+from discas.neural.task import HeadWeights, Task, found_labels
 
-if TYPE_CHECKING:
-    from discas.neural.stage import NeuralStage
-
-_KIND: Final = "encoder"
+KIND: Final = "encoder"
 # A trained adapter moves more slowly than a new one, so that it keeps what it knows.
 _WARM_RATE: Final = 0.3
+# In a run on fewer tokens, an untrained side task would only disturb a trained adapter.
+_LONG_RUN: Final = 500_000
 
 logger = logging.getLogger("discas")
 
@@ -53,11 +53,16 @@ class EncoderParameters(ModelParameters):
     )
 
 
-class HeadWeights(NamedTuple):
-    """A head as ONNX, from which training can go on, and the labels of its outputs."""
+class Listener(Protocol):
+    """A stage, as the encoder sees it."""
 
-    graph: bytes
-    labels: list[str]
+    tasks: Sequence[Task]
+    side_tasks: Sequence[Task]
+    optional: ClassVar[bool]
+
+    def stored_heads(self, fingerprint: str) -> dict[str, HeadWeights]: ...
+
+    def prepare(self, passages: Sequence[Passage]) -> None: ...
 
 
 class Adapter(NamedTuple):
@@ -74,6 +79,20 @@ class Adapter(NamedTuple):
         return digest.hexdigest()[:16]
 
 
+def stored_adapter(folder: Path | None) -> Adapter:
+    stored = load_model(folder, KIND)
+    return Adapter(Base(**stored.settings["base"]), tuple(stored.settings["shape"]), stored.arrays)
+
+
+def training_passages(documents: Iterable[Document], tasks: Iterable[Task]) -> list[Passage]:
+    layers = {layer for task in tasks for layer in task.layers}
+    return [
+        Passage.of(document, frozenset(filter(document.is_annotated, layers)))
+        for document in documents
+        if document.tokens
+    ]
+
+
 def training_code() -> ModuleType:
     try:
         from discas.neural import learning
@@ -87,15 +106,10 @@ class Encoder(Resource[EncoderParameters], Trainable):
 
     def __init__(self, parameters: EncoderParameters) -> None:
         super().__init__(parameters)
-        self.stages: list[NeuralStage[Any]] = []
+        self.stages: list[Listener] = []
         """The stages that use it. Their heads are trained together with the adapter."""
         self.joint_heads: dict[str, HeadWeights] = {}
         """The heads as `fit` left them."""
-
-    def _stored_adapter(self) -> Adapter:
-        stored = load_model(self.parameters.model, _KIND)
-        settings = stored.settings
-        return Adapter(Base(**settings["base"]), tuple(settings["shape"]), stored.arrays)
 
     def _base_files(self, base: Base) -> Path:
         return fetch_base(base, self.parameters.base_folder)
@@ -110,14 +124,19 @@ class Encoder(Resource[EncoderParameters], Trainable):
         )
 
     def download(self) -> None:
-        self._prepare(self._stored_adapter())
+        self._prepare(stored_adapter(self.parameters.model))
 
     def load(self) -> None:
-        self.runtime = Int8Encoder(self._prepare(self._stored_adapter()))
+        self.runtime = Int8Encoder(self._prepare(stored_adapter(self.parameters.model)))
 
     def vectors(self, document: Document) -> Vectors:
         """One vector a token, computed once for all stages."""
         return document.derived(self.runtime.encode, "tokens")
+
+    def encode(self, passage: Passage) -> Vectors:
+        """The vectors of a whole document's passage, or of a task's own."""
+        document = passage.document
+        return self.vectors(document) if document else self.runtime.encode_passage(passage)
 
     def _shape(self, base_files: Path) -> tuple[int, int, int]:
         layers = min(self.parameters.layers, read_config(base_files)["num_hidden_layers"])
@@ -126,7 +145,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
     def _starting_point(self) -> tuple[Base, Path, Adapter | None]:
         parameters = self.parameters
         if parameters.warm_start and parameters.model and (parameters.model / MANIFEST).exists():
-            previous = self._stored_adapter()
+            previous = stored_adapter(self.parameters.model)
             if previous.base.name == parameters.base:
                 files = self._base_files(previous.base)
                 if previous.shape == self._shape(files):
@@ -135,10 +154,20 @@ class Encoder(Resource[EncoderParameters], Trainable):
 
     def fit(self, training: Training) -> None:
         learning = training_code()
-        passages = training_passages(training.documents)
-        labels = learnable_heads(passages)
-        lacking = {head for stage in self.stages for head in stage.heads} - labels.keys()
         base, files, previous = self._starting_point()
+        own = {task.name: task for stage in self.stages for task in stage.tasks}
+        side = [task for stage in self.stages for task in stage.side_tasks]
+        passages = training_passages(training.documents, [*own.values(), *side])
+        start: dict[str, HeadWeights] = {}
+        for stage in self.stages:
+            start |= stage.stored_heads(previous.fingerprint()) if previous else {}
+            stage.prepare(passages)
+        if previous and sum(map(len, passages)) * self.parameters.epochs < _LONG_RUN:
+            side = []
+        found = ((task, found_labels(task, passages)) for task in [*own.values(), *side])
+        tasks = {task: labels for task, labels in found if labels is not None}
+        needed = {task.name for stage in self.stages if not stage.optional for task in stage.tasks}
+        lacking = needed - {task.name for task in tasks}
         if previous and (lacking or not self.parameters.epochs):
             if lacking:
                 logger.warning(
@@ -154,10 +183,6 @@ class Encoder(Resource[EncoderParameters], Trainable):
                 f"a new adapter cannot be trained: {cause or '`epochs` is 0'}. Train a pipeline "
                 "with only the stages that the corpus has gold for, for at least one epoch."
             )
-        start: dict[str, HeadWeights] = {}
-        if previous:
-            for stage in self.stages:
-                start |= stage.stored_heads(previous.fingerprint())
         shape = self._shape(files)
         parameters = self.parameters
         schedule = learning.Schedule(
@@ -171,7 +196,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
             shape,
             previous and previous.arrays,
             start,
-            {head for stage in self.stages for head in stage.heads},
+            tasks,
             passages,
             schedule,
             training,
@@ -180,4 +205,4 @@ class Encoder(Resource[EncoderParameters], Trainable):
 
     def save(self, folder: Path) -> None:
         base, shape, arrays = self._adapter
-        save_model(folder, _KIND, {"base": base._asdict(), "shape": shape}, arrays)
+        save_model(folder, KIND, {"base": base._asdict(), "shape": shape}, arrays)

@@ -3,48 +3,49 @@
 import inspect
 import io
 import warnings
-from typing import Final
+from collections.abc import Mapping
 
-import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
 
-from discas.core.layers import Edu, Relation
-from discas.neural.examples import EXAMPLES
-from discas.neural.heads import Head
-from discas.neural.passage import Passage
 from discas.neural.quantise import quantise
-from discas.neural.spelling import flags_at
-
-# Tracing needs an input, and any will do in which each head finds something to score.
-_SAMPLE: Final = Passage(
-    [" word"] * 9,
-    flags_at([0], 9),
-    flags_at([0, 5], 9),
-    [Edu(0, 2), Edu(2, 5), Edu(5, 9)],
-    [
-        Relation("Explicit", (2,), (0, 1), (3, 4), ("sense",)),
-        Relation("Implicit", (), (2, 3, 4), (5, 6, 7, 8), ("sense",)),
-    ],
-)
+from discas.neural.task import Example, Task
 
 
-def to_onnx(name: str, head: Head, size: int) -> bytes:
-    example = EXAMPLES[name](_SAMPLE, ["sense"])
-    assert example is not None
-    given = {"vectors": np.zeros((len(_SAMPLE), size), np.float32), **example.inputs}
-    names = list(inspect.signature(head.forward).parameters)
+def _modules(task: Task, head: nn.Module) -> dict[str, nn.Module]:
+    modules = [head.get_submodule(part) for part in task.parts] or [head]
+    return dict(zip(task.graph_names(), modules, strict=True))
+
+
+def to_onnx(task: Task, head: nn.Module, vectors: Tensor, example: Example) -> dict[str, bytes]:
+    """The head's graphs by name, traced with what each module gets for one example."""
+    calls: dict[nn.Module, dict[str, Tensor]] = {}
+
+    def record(module: nn.Module, args: tuple[Tensor, ...], kwargs: dict[str, Tensor]) -> None:
+        calls[module] = inspect.signature(module.forward).bind(*args, **kwargs).arguments
+
+    modules = _modules(task, head.cpu().eval())
+    hooks = [each.register_forward_pre_hook(record, with_kwargs=True) for each in modules.values()]
+    with torch.no_grad():
+        head(vectors, **{name: torch.as_tensor(value) for name, value in example.inputs.items()})
+    for hook in hooks:
+        hook.remove()
+    return {name: _traced(module, calls[module]) for name, module in modules.items()}
+
+
+def _traced(module: nn.Module, given: Mapping[str, Tensor]) -> bytes:
     exported = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but it keeps an LSTM's length free.
         warnings.simplefilter("ignore")
         torch.onnx.export(
-            head.cpu().eval(),
-            tuple(torch.as_tensor(given[key]) for key in names),
+            module,
+            tuple(given.values()),
             exported,  # type: ignore[arg-type]
-            input_names=names,
-            dynamic_axes={k: {n: f"{k}{n}" for n in range(given[k].ndim)} for k in names},
+            input_names=list(given),
+            dynamic_axes={k: {n: f"{k}{n}" for n in range(v.ndim)} for k, v in given.items()},
             # Folding would rename the weights. ONNX Runtime does it on loading.
             do_constant_folding=False,
             opset_version=17,
@@ -74,12 +75,13 @@ def _with_int8_weights(model: onnx.ModelProto) -> bytes:
     return serialised
 
 
-def load_weights(head: Head, graph: bytes) -> None:
+@torch.no_grad()
+def load_weights(task: Task, head: nn.Module, graphs: Mapping[str, bytes]) -> None:
     """Copy an exported head's weights. Outputs for labels that it did not have stay as they are."""
-    tensors = onnx.load_from_string(graph).graph.initializer
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
-    with torch.no_grad():
-        for name, parameter in head.named_parameters():
+    for graph, module in _modules(task, head).items():
+        tensors = onnx.load_from_string(graphs[graph]).graph.initializer
+        stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
+        for name, parameter in module.named_parameters():
             packed = f"{name}.int8" in stored
             values = stored[f"{name}.int8"] * stored[f"{name}.scales"] if packed else stored[name]
             parameter[: len(values)] = torch.tensor(values)

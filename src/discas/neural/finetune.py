@@ -1,107 +1,46 @@
-"""Training a LoRA adapter together with all heads. Needs the extra discas[train]."""
+"""Training an adapter together with the heads of any tasks. Needs the extra discas[train]."""
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
-from transformers import AutoModel, logging
 
 from discas.core.annotator import Training
 from discas.core.files import atomic_file
+from discas.neural.adapted import AdaptedEncoder, device
 from discas.neural.augment import asides, vary, with_stacked_asides
-from discas.neural.examples import EXAMPLES, Example
-from discas.neural.heads import Head
 from discas.neural.passage import Passage
+from discas.neural.task import Example, Task
 from discas.neural.windows import WINDOW, Subwords
 
-# Syntax and rhetoric are side tasks: they shape the encoder and are then thrown away.
-_TASK_WEIGHTS: Final = {
-    "sentences": 0.5,
-    "boundary": 2.0,
-    "links": 1.5,
-    "connective": 2.0,
-    "nonexplicit": 1.0,
-    "arguments": 0.4,
-    "sense": 1.0,
-    "syntax": 0.08,
-    "rhetoric": 0.3,
-}
 _HEAD_LEARNING_RATE: Final = 1e-3
 _WARM_UP: Final = 0.05
 _SECONDS_BETWEEN_CHECKPOINTS: Final = 120
 _FEWEST_TOKENS_IN_A_STEP: Final = 150
+_MOST_EXTRA_TEXT: Final = 0.12
+"""The tasks' own passages in an epoch, as a share of the corpus."""
 
 
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+class Learner(NamedTuple):
+    task: Task
+    head: nn.Module
+    labels: list[str]
 
+    def example(self, passage: Passage) -> Example | None:
+        return self.task.example(passage, self.labels) if self.task.learns_from(passage) else None
 
-def _has_bfloat16() -> bool:
-    """Whether the hardware multiplies in bfloat16, which is twice as fast. Emulating it is slow."""
-    if torch.cuda.is_available():
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())
-
-
-class AdaptedEncoder(nn.Module):
-    """The lower `layers` layers of a base encoder, with LoRA on those above `frozen_layers`."""
-
-    def __init__(self, folder: Path, layers: int, frozen_layers: int, rank: int) -> None:
-        super().__init__()
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        base = AutoModel.from_pretrained(
-            folder,
-            add_pooling_layer=False,
-            num_hidden_layers=layers,
-            dtype=torch.float32,
-            # Attention without dropout has a much faster kernel on CPUs.
-            attention_probs_dropout_prob=0.0,
+    def loss(self, vectors: Tensor, example: Example) -> Tensor:
+        given = {k: torch.as_tensor(v, device=vectors.device) for k, v in example.inputs.items()}
+        answers = example.answers if isinstance(example.answers, tuple) else (example.answers,)
+        return self.task.loss(
+            self.head(vectors, **given),
+            *(torch.as_tensor(answer, device=vectors.device) for answer in answers),
         )
-        self._bfloat16 = _has_bfloat16()
-        precision = torch.bfloat16 if self._bfloat16 else torch.float32
-        for layer in base.encoder.layer[:frozen_layers]:
-            layer.attention.output.dropout.p = layer.output.dropout.p = 0.0
-        adapted = "|".join(str(layer) for layer in range(frozen_layers, layers))
-        targets = rf".*layer\.({adapted})\..*(query|key|value|dense)"
-        # With alpha equal to the rank, the change to a weight is exactly B @ A.
-        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
-        self.model = inject_adapter_in_model(config, base)
-        for weight in self.model.encoder.parameters():
-            if weight.ndim == 2 and not weight.requires_grad:
-                # A copy: products are slower on weights that stay mapped from their file.
-                weight.data = weight.data.to(precision, copy=True)
-        self.subwords = Subwords(folder / "tokenizer.json")
-
-    def adapter(self) -> dict[str, Tensor]:
-        """The trained tensors, named as in `encoder.layer.3.output.dense.lora_A`."""
-        return {
-            name.removesuffix(".default.weight"): parameter
-            for name, parameter in self.model.named_parameters()
-            if parameter.requires_grad
-        }
-
-    def forward(self, passage: Passage) -> Tensor:
-        vectors = []
-        for window in self.subwords.windows(passage):
-            ids, ends = (torch.as_tensor(a, device=device()) for a in (window.ids, window.ends))
-            with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16):
-                states = self.model(ids[None]).last_hidden_state[0]
-            vectors.append(states[ends].float().mean(dim=1))
-        return torch.cat(vectors)
-
-
-def example_loss(head: Head, vectors: Tensor, example: Example) -> Tensor:
-    given = {k: torch.as_tensor(v, device=vectors.device) for k, v in example.inputs.items()}
-    return head.loss(
-        head(vectors, **given), torch.as_tensor(example.answers, device=vectors.device)
-    )
 
 
 class Descent:
@@ -134,17 +73,38 @@ class Schedule:
     stacked_asides: float
 
 
+def repeats(passage: Passage, training: Training, random: Random) -> int:
+    """How often an epoch reads some text: on average, as often as its corpus's weight."""
+    whole, part = divmod(training.weight(passage.document) if passage.document else 1, 1)
+    return int(whole) + (part > 0 and random.random() < part)
+
+
+def extra_passages(tasks: Iterable[Task], corpus_size: int, random: Random) -> list[Passage]:
+    offered = [passage for task in tasks for passage in task.extra_passages(random)]
+    random.shuffle(offered)
+    room = _MOST_EXTRA_TEXT * corpus_size
+    return [passage for passage in offered if (room := room - len(passage)) >= 0]
+
+
 def _plan(
-    passages: Sequence[Passage], subwords: Subwords, epochs: int, random: Random
-) -> list[list[tuple[int, range]]]:
-    """Each step's windows, as a passage's number and some of its tokens. Cuts move each epoch."""
-    steps: list[list[tuple[int, range]]] = []
+    passages: Sequence[Passage],
+    tasks: Sequence[Task],
+    subwords: Subwords,
+    epochs: int,
+    training: Training,
+) -> list[list[tuple[Passage, range]]]:
+    """Each step's windows, as a passage and some of its tokens. Cuts move each epoch."""
+    steps: list[list[tuple[Passage, range]]] = []
+    random = Random(training.seed)
     for _ in range(epochs):
         windows = [
-            (number, window.tokens)
-            for number, passage in enumerate(passages)
+            (passage, window.tokens)
+            for passage in passages
             for window in subwords.windows(passage, random.randint(WINDOW // 4, WINDOW))
+            for _ in range(repeats(passage, training, random))
         ]
+        extra = extra_passages(tasks, sum(len(tokens) for _, tokens in windows), random)
+        windows += [(passage, range(len(passage))) for passage in extra]
         random.shuffle(windows)
         steps.append([])
         for window in windows:
@@ -156,22 +116,22 @@ def _plan(
 
 def finetune(
     encoder: AdaptedEncoder,
-    heads: Mapping[str, Head],
-    labels: Mapping[str, Sequence[str]],
+    learners: Sequence[Learner],
     passages: Sequence[Passage],
     schedule: Schedule,
     training: Training,
 ) -> None:
     """Train in place. A checkpoint in `training.checkpoints` is resumed, with the same result."""
-    steps = _plan(passages, encoder.subwords, schedule.epochs, Random(training.seed))
-    all_heads = nn.ModuleDict(heads).to(device()).train()
-    encoder.to(device()).train()
-    adapter = encoder.adapter()
+    tasks = [learner.task for learner in learners]
+    steps = _plan(passages, tasks, encoder.subwords, schedule.epochs, training)
+    heads = nn.ModuleDict({task.name: head for task, head, _ in learners}).to(device()).train()
+    encoder.to(device()).speed_up(passages)
+    adapter = encoder.train().adapter()
     descent = Descent(
-        [(adapter.values(), schedule.learning_rate), (all_heads.parameters(), _HEAD_LEARNING_RATE)],
+        [(adapter.values(), schedule.learning_rate), (heads.parameters(), _HEAD_LEARNING_RATE)],
         len(steps),
     )
-    trained = adapter | dict(all_heads.named_parameters())
+    trained = adapter | dict(heads.named_parameters())
     checkpoint = training.checkpoints / "finetune.pt" if training.checkpoints else None
     first = _resume(checkpoint, trained, descent) if checkpoint and checkpoint.exists() else 0
     stock = [
@@ -184,14 +144,16 @@ def finetune(
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
         for source, tokens in steps[number]:
-            passage = passages[source].select(tokens)
+            passage = source.select(tokens)
+            for task in tasks:
+                passage = task.vary(passage, random) if task.learns_from(passage) else passage
             passage = with_stacked_asides(passage, random, stock, schedule.stacked_asides)
             passage = vary(passage, random, schedule.word_dropout)
             vectors = encoder(passage)
             losses = [
-                _TASK_WEIGHTS[name] * example_loss(head, vectors, example)
-                for name, head in heads.items()
-                if (example := EXAMPLES[name](passage, labels[name])) is not None
+                learner.task.weight * learner.loss(vectors, example)
+                for learner in learners
+                if (example := learner.example(passage)) is not None
             ]
             if losses:
                 torch.autograd.backward(torch.stack(losses).sum() / WINDOW)
@@ -208,7 +170,7 @@ def finetune(
                 torch.save(state, file)
             saved_at = time.monotonic()
     encoder.eval()
-    all_heads.eval()
+    heads.eval()
 
 
 def _resume(checkpoint: Path, trained: Mapping[str, Tensor], descent: Descent) -> int:

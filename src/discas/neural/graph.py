@@ -14,7 +14,7 @@ from discas.neural.base import WEIGHTS, read_config
 from discas.neural.quantise import Floats, quantise
 
 # Seven bits: CPUs without VNNI add pairs of products in 16 bits, which eight would overflow.
-_LARGEST_WEIGHT: Final = 63
+LARGEST_WEIGHT: Final = 63
 _CONTRIB: Final = "com.microsoft"
 _ROWS_AT_ONCE: Final = 8192
 
@@ -80,7 +80,7 @@ class _Builder:
         even = self.op("Mul", states, 1 / spread)
         outputs = []
         for module in modules:
-            integers, scales = quantise(self.weights[f"{module}.weight"] * spread, _LARGEST_WEIGHT)
+            integers, scales = quantise(self.weights[f"{module}.weight"] * spread, LARGEST_WEIGHT)
             arguments = (integers.T, scales[:, 0], "", self.weights[f"{module}.bias"])
             outputs.append(self.op("DynamicQuantizeMatMul", even, *arguments, domain=_CONTRIB))
         return outputs

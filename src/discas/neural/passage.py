@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from discas.algorithms.lexicon import Text, spelling
 from discas.core.document import Document
 from discas.core.layers import Edu, Relation
 from discas.neural.spelling import Flags, flags_at, text_layers
@@ -30,14 +31,19 @@ class Passage:
     sentence_starts: Flags
     edus: Sequence[Edu]
     relations: Sequence[Relation]
-    syntax_tags: Sequence[str] = ()
-    """Only a side task of training reads these."""
+    document: Document | None = None
+    places: Sequence[int] = ()
+    """For each word, the token of `document` that it stands for. Training cuts and varies
+    passages, so this is the way to a layer that has no field here."""
+    gold: frozenset[str] = frozenset()
+    """In training, the layers that it is annotated for."""
 
     @classmethod
-    def of(cls, document: Document) -> "Passage":
+    def of(cls, document: Document, gold: frozenset[str] = frozenset()) -> "Passage":
         words, paragraphs = document.derived(text_layers, "tokens")
         sentences = flags_at([sentence.start for sentence in document.sentences], len(words))
-        return cls(words, paragraphs, sentences, document.edus, document.relations)
+        layers = document.edus, document.relations
+        return cls(words, paragraphs, sentences, *layers, document, range(len(words)), gold)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -80,8 +86,46 @@ class Passage:
             starts(self.sentence_starts),
             [edu for edu in edus if edu.start < edu.stop],
             relations,
-            [self.syntax_tags[index] for index in kept] if self.syntax_tags else (),
+            self.document,
+            [self.places[index] for index in kept] if self.places else (),
+            self.gold,
         )
+
+    def rewritten(self, start: int, stop: int, words: Sequence[str]) -> "Passage":
+        """With other words for some tokens. They lie in whatever the first of those lay in."""
+        sources = [*range(start), *[start] * len(words), *range(stop, len(self))]
+        growth = len(sources) - len(self)
+
+        def move(indices: tuple[int, ...]) -> tuple[int, ...]:
+            before, after = (i for i in indices if i < start), (i for i in indices if i >= stop)
+            new = range(start, stop + growth) if start in indices else ()
+            return (*before, *new, *(index + growth for index in after))
+
+        def starts(flags: Flags) -> Flags:
+            moved: Flags = flags[sources] & (np.diff(sources, prepend=-1) > 0)
+            return moved
+
+        edus = (
+            edu._replace(start=bisect_left(sources, edu.start), stop=bisect_left(sources, edu.stop))
+            for edu in self.edus
+        )
+        return Passage(
+            [*self.words[:start], *words, *self.words[stop:]],
+            starts(self.paragraph_starts),
+            starts(self.sentence_starts),
+            [edu for edu in edus if edu.start < edu.stop],
+            [
+                r._replace(connective=move(r.connective), arg1=move(r.arg1), arg2=move(r.arg2))
+                for r in self.relations
+            ],
+            self.document,
+            [self.places[index] for index in sources] if self.places else (),
+            self.gold,
+        )
+
+    def text(self) -> Text:
+        """The words as phrases are looked up."""
+        return Text(list(map(spelling, self.words)), np.cumsum(self.sentence_starts).tolist())
 
     def blocks(self) -> Iterator[Block]:
         """The passage in overlapping pieces, which bounds the memory that a network takes."""

@@ -1,6 +1,5 @@
 """Running the int8 encoder and the heads on ONNX Runtime."""
 
-import os
 from pathlib import Path
 from typing import Any, Final
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discas.core.document import Document
-from discas.core.errors import ConfigurationError
+from discas.core.threads import thread_count
 from discas.neural.base import TOKENIZER
 from discas.neural.inputs import Inputs
 from discas.neural.passage import Passage
@@ -24,19 +23,13 @@ _MOST_WIDENED_TOKENS: Final = 3000
 Vectors = NDArray[np.float16] | Floats
 
 
-def _thread_count() -> int:
-    wanted = os.environ.get("DISCAS_THREADS", "")
-    if wanted and not (wanted.isdecimal() and int(wanted) > 0):
-        raise ConfigurationError(f"DISCAS_THREADS is '{wanted}'. Set it to a number from 1 up.")
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return int(wanted or usable)
-
-
 def _session(graph: bytes | Path) -> Any:
     import onnxruntime
 
+    # The variable that discas sets comes too late for a program that imported it first.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = _thread_count()
+    options.intra_op_num_threads = thread_count()
     # Sessions take turns, so an idle one's threads must not go on spinning.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
@@ -67,7 +60,9 @@ class Int8Encoder:
 
     def encode(self, document: Document) -> Vectors:
         """One vector a token: the mean of its first and last subwords'."""
-        passage = Passage.of(document)
+        return self.encode_passage(Passage.of(document))
+
+    def encode_passage(self, passage: Passage) -> Vectors:
         vectors = np.empty((len(passage), self._embeddings.shape[1]), np.float16)
         for window in self.subwords.windows(passage):
             states, (first, last) = self.hidden_states(window.ids), window.ends.T

@@ -3,11 +3,12 @@
 import json
 import logging
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from discas.core.annotator import Trainable, Training
+from discas.core.annotator import Calibrated, Trainable, Training
+from discas.core.corpus_record import infer_annotated
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
 from discas.core.files import write_atomically
@@ -15,10 +16,10 @@ from discas.core.layers import LAYERS
 from discas.core.models import MANIFEST, record_provenance
 from discas.engine import checks
 from discas.engine.checks import Stage
-from discas.engine.keeping import RELATION_LAYERS
+from discas.engine.failures import no_exit
 from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
-from discas.training import provenance
+from discas.training import calibrating, provenance
 from discas.training.corpus import Progress, layers_of, no_progress
 from discas.training.supply import add_layers, suppliers
 
@@ -47,7 +48,8 @@ def model_of(component: ComponentSpec) -> Path | None:
 class Fitting:
     """One training run. It adds to `documents` what the stages require and they lack.
 
-    Models go to `work/models/<id>`, and checkpoints to `work/checkpoints/<id>`.
+    Models go to `work/models/<id>`, and checkpoints to `work/checkpoints/<id>`. The stages that
+    can be are calibrated on `held_out`.
     """
 
     def __init__(
@@ -57,24 +59,28 @@ class Fitting:
         work: Path,
         seed: int = 0,
         progress: Progress = no_progress,
+        weights: Mapping[Document, float] = {},
+        held_out: Sequence[Document] = (),
     ) -> None:
+        self._weights, self._held_out = weights, [each for each in held_out if each.tokens]
         self._work, self._seed, self._progress = work, seed, progress
         self._documents = [document for document in documents if document.text.strip()]
         self._pipeline = Pipeline(spec, given=layers_of(self._documents))
         self._specs = {component.id: component for component in spec.components}
         self._ready: set[str] = set()
         self._recipes: dict[str, Any] = {}
-        for stage in self._pipeline.stages:
-            if typesystem := stage.annotator.typesystem:
-                for document in self._documents:
-                    document.declare_types(typesystem.read_text(encoding="utf-8-sig"))
+        for document in self._documents:
+            self._pipeline.declare(document)
+        infer_annotated(self._documents)
 
     def run(self, chosen: Collection[str]) -> dict[str, Path]:
         """Fit and save those of the components that the corpus has gold for."""
+        data = provenance.data(self._documents)
+        if self._weights:
+            data["weights"] = list(dict.fromkeys(self._weights.values()))
+        stages, components = self._pipeline.stages, {}
         # Settled first, so that what a stage predicts is never taken for gold.
         lessons = self._lessons(chosen)
-        data = provenance.data(self._documents)
-        stages, models = self._pipeline.stages, {}
         for id, documents in lessons.items():
             if id in self._pipeline.resources:
                 component: Any = self._pipeline.resources[id]
@@ -87,8 +93,23 @@ class Fitting:
                 self._supply(documents, stages[position], stages[:position])
                 documents = _fit_for(stages[position], documents)
                 self._load(*component.needs)
-            models[id] = self._fit(id, component, documents, data)
-        return models
+            self._fit(id, component, documents, data)
+            components[id] = component
+        self._calibrate(components)
+        return {id: self._save(id, component) for id, component in components.items()}
+
+    def _calibrate(self, trained: Collection[str]) -> None:
+        stages = self._pipeline.stages
+        due = [s for s in stages if s.id in trained and isinstance(s.annotator, Calibrated)]
+        if self._held_out and due:
+            self._progress("calibrating", 0, 0)
+            needed = stages[: stages.index(due[-1]) + 1]
+            self._load(*(id for stage in needed for id in (*stage.annotator.needs, stage.id)))
+            calibrating.calibrate(needed, trained, self._held_out)
+            for stage in due:
+                self._recipes[stage.id]["calibration_data"] = provenance.data(self._held_out)
+        elif self._held_out:
+            log.warning("None of the trained stages can be calibrated.")
 
     def _lessons(self, chosen: Collection[str]) -> dict[str, list[Document]]:
         """The documents that each component learns from, resources first."""
@@ -97,7 +118,8 @@ class Fitting:
         untaught = [stage for stage in stages if not gold[stage.id]]
         for stage in untaught:
             lack = f"the corpus has no {' or '.join(sorted(_targets(stage)))} annotation"
-            if len(untaught) == len(stages) or not model_of(self._specs[stage.id]):
+            spared = model_of(self._specs[stage.id]) or getattr(stage.annotator, "optional", False)
+            if len(untaught) == len(stages) or not spared:
                 raise InputError(
                     f"{lack} for stage '{stage.id}' to learn from. Give a corpus that has it, "
                     "or name the stages to train with --stage."
@@ -111,7 +133,8 @@ class Fitting:
         components = self._pipeline.resources | {s.id: s.annotator for s in self._pipeline.stages}
         for id in ids:
             if id not in self._ready:
-                components[id].load()
+                with no_exit():
+                    components[id].load()
                 self._ready.add(id)
 
     def _can_run(self, stage: Stage) -> bool:
@@ -139,29 +162,35 @@ class Fitting:
 
     def _fit(
         self, id: str, component: Any, documents: Sequence[Document], data: dict[str, Any]
-    ) -> Path:
-        recipe = {
+    ) -> None:
+        self._recipes[id] = {
             "descriptor": provenance.descriptor(self._specs[id]),
             "data": data | {"documents_used": len(documents)},
             "seed": self._seed,
         }
-        self._recipes[id] = recipe
 
         def report(task: str, done: int, total: int) -> None:
             self._progress(f"{id}: {task}", done, total)
 
+        def weight(document: Document) -> float:
+            return self._weights.get(document, 1)
+
         report("training", 0, 0)
+        training = Training(documents, self._seed, self._checkpoints(id), report, weight)
         try:
-            component.fit(Training(documents, self._seed, self._checkpoints(id), report))
+            with no_exit():
+                component.fit(training)
         except ValueError as error:  # What learners raise when there is too little to learn from.
             raise InputError(f"'{id}' cannot learn from this corpus: {error}") from error
         self._ready.add(id)
+
+    def _save(self, id: str, component: Any) -> Path:
         folder = self._work / "models" / id
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         component.save(folder)
         neural = id in self._pipeline.resources or bool(component.needs)
-        record_provenance(folder, recipe | {"versions": provenance.versions(neural)})
+        record_provenance(folder, self._recipes[id] | {"versions": provenance.versions(neural)})
         return folder
 
     def _checkpoints(self, id: str) -> Path:
@@ -187,11 +216,11 @@ def _targets(stage: Stage) -> set[str]:
 def _with_gold(stage: Stage, documents: Sequence[Document]) -> list[Document]:
     """The documents that are annotated for a stage; the others would teach it to find nothing."""
     targets = _targets(stage)
-    marked = [document for document in documents if any(map(document.has, targets))]
-    if marked and targets <= RELATION_LAYERS:
-        return [document for document in documents if document.relations]
+    marked = [document for document in documents if any(map(document.is_annotated, targets))]
+    if any(document.has(layer) for document in marked for layer in targets):
+        return marked
     # What a stage with types of its own learns from is its own affair.
-    return marked if targets & set(LAYERS) else list(documents)
+    return [] if targets & set(LAYERS) else list(documents)
 
 
 def _fault(document: Document, stage: Stage) -> str | None:

@@ -1,16 +1,18 @@
 """`discas train`: from a pipeline and a corpus to a folder with models and a pipeline."""
 
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
+from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.models import ARRAYS, MANIFEST
 from discas.engine.batches.ledger import Ledger
 from discas.engine.batches.released import TRAINED_HEADER
 from discas.engine.loading.components import bundled_readers
 from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.loading.matching import with_matching_models
 from discas.engine.loading.specs import PipelineSpec, write_pipeline
 from discas.training.corpus import Progress, listed, no_progress, read_corpus
 from discas.training.fitting import Fitting, chosen_components, model_of
@@ -22,7 +24,7 @@ _CORPUS_SUFFIXES: Final = {".conllu", ".conll", ".rels", ".tok", ".pipe", ".rs3"
 
 def train(
     pipeline: str | Path,
-    corpus: str | Path,
+    corpus: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
     split: str = "train",
@@ -32,14 +34,19 @@ def train(
     reader: str | None = None,
     encoding: str = "utf-8",
     overwrite: bool = False,
+    weights: Sequence[float] = (),
+    calibrate_on: str | None = None,
     progress: Progress = no_progress,
 ) -> Path:
     """Train a pipeline, or only some `stages` of it, and return the new pipeline's file.
 
-    `overrides` are as for `--set`, and `reader` as for `--from`. Nothing in `output` changes until
-    every stage is trained; an interrupted run resumes from its checkpoints.
+    `overrides` are as for `--set`, and `reader` as for `--from`. `weights` has a number for each
+    corpus, and `calibrate_on` names a split. Nothing in `output` changes until every stage is
+    trained; an interrupted run resumes from its checkpoints.
     """
     overrides, folder = listed(overrides), Path(output).resolve()
+    corpora = listed(corpus)
+    _check_corpora(corpora, weights, split, calibrate_on)
     spec = load_pipeline(pipeline, overrides, reader=reader)
     chosen = chosen_components(spec, listed(stages))
     _check_output(Path(output), chosen)
@@ -47,24 +54,52 @@ def train(
     copied = _files(_own_models(spec, folder), folder)
     foreseen = (folder / id / name for id in chosen for name in (MANIFEST, ARRAYS))
     ledger.check(dict.fromkeys([folder / _PIPELINE, *foreseen, *copied]))
-    if not overwrite and _is_corpus_folder(ledger, Path(corpus).resolve()):
+    if not overwrite and any(_is_corpus_folder(ledger, Path(c).resolve()) for c in corpora):
         raise ConfigurationError(
             "this folder holds a corpus. Name a new folder with -o, or add --overwrite.", output
         )
-    entries = read_corpus(corpus, spec, split, encoding, progress, skip=folder)
-    documents = [entry.document for entry in entries]
+
+    def read(path: str | Path, part: str) -> list[Document]:
+        return [e.document for e in read_corpus(path, spec, part, encoding, progress, skip=folder)]
+
+    parts = [read(path, split) for path in corpora]
+    documents = [document for part in parts for document in part]
+    weight_of = {d: weight for part, weight in zip(parts, weights, strict=False) for d in part}
+    held_out = [d for path in corpora for d in read(path, calibrate_on)] if calibrate_on else []
+    if not {d.text for d in documents}.isdisjoint(d.text for d in held_out):
+        raise ConfigurationError(
+            f"the split '{calibrate_on}' has documents that are trained on, which would make the "
+            f"confidences too sure. Put the corpus in the sub-folders {split} and {calibrate_on}."
+        )
     work = folder / WORK_FOLDER
     try:
-        models = Fitting(spec, documents, work, seed, progress).run(chosen)
+        models = Fitting(spec, documents, work, seed, progress, weight_of, held_out).run(chosen)
     except BaseException:
         if not any(work.glob("checkpoints/*/*")):
             shutil.rmtree(work, ignore_errors=True)
         raise
     # How the corpus was read says nothing about what the new pipeline will be given.
     spec = load_pipeline(pipeline, [o for o in overrides if not o.strip().startswith("reader.")])
+    for id, model in models.items():
+        spec = spec.with_parameters(id, model=model)
+    spec = with_matching_models(spec)
     path = _publish(spec, _own_models(spec, folder) | models, ledger)
     shutil.rmtree(work)
     return Path(output) / path.name
+
+
+def _check_corpora(
+    corpora: Sequence[str | Path], weights: Sequence[float], split: str, calibrate_on: str | None
+) -> None:
+    if not corpora:
+        raise ConfigurationError("name a corpus to train on.")
+    if weights and (len(weights) != len(corpora) or not all(0 < w <= 100 for w in weights)):
+        raise ConfigurationError(
+            f"give --weight once for each of the {len(corpora)} corpora, in their order, each "
+            "above 0 and at most 100."
+        )
+    if calibrate_on == split:
+        raise ConfigurationError("--calibrate-on needs another split than the one to learn from.")
 
 
 def _check_output(folder: Path, ids: Iterable[str]) -> None:
@@ -86,13 +121,11 @@ def _is_corpus_folder(ledger: Ledger, corpus: Path) -> bool:
 
 
 def _own_models(spec: PipelineSpec, folder: Path) -> dict[str, Path]:
-    """The models to copy so that the folder stands alone: all that no bundled descriptor names."""
+    """The models to copy so that the folder stands alone, whatever later releases bundle."""
     return {
         component.id: model
         for component in spec.components
-        if "model" in component.customised
-        and (model := model_of(component))
-        and not model.resolve().is_relative_to(folder)
+        if (model := model_of(component)) and not model.resolve().is_relative_to(folder)
     }
 
 

@@ -60,7 +60,7 @@ def components_digest(components: Iterable[ComponentSpec]) -> str:
     """Of the loaded code, their parameters, and the files and libraries that they depend on."""
 
     def described(component: ComponentSpec) -> Any:
-        outside = getattr(component.create(), "dependencies", tuple)()
+        outside = component.create().dependencies()
         return (
             component.id,
             component.factory.__qualname__,

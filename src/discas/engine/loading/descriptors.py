@@ -9,6 +9,7 @@ from pathlib import Path
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.engine.loading import registry
 from discas.engine.loading.components import Recipe, recipe_for
+from discas.engine.loading.matching import with_matching_models
 from discas.engine.loading.placing import PLACES, position_for
 from discas.engine.loading.registry import Kind
 from discas.engine.loading.settings import Setting, parse_override, settings_of
@@ -86,7 +87,7 @@ def load_pipeline(
         other_readers=other_readers,
     )
     changes.check_all_used()
-    return spec
+    return with_matching_models(spec)
 
 
 def _added_stages(

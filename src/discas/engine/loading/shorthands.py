@@ -1,18 +1,24 @@
 """The options of `run` that stand for `--set` on every stage that takes them."""
 
 from collections.abc import Iterator
+from os import PathLike, fspath
 
 from discas.core.errors import ConfigurationError
 from discas.engine.loading.specs import PipelineSpec
 
 
 def shorthand_overrides(
-    spec: PipelineSpec, sentence_per_line: bool, threshold: float | None, trim_punctuation: bool
+    spec: PipelineSpec,
+    sentence_per_line: bool,
+    threshold: float | None,
+    trim_punctuation: bool,
+    lexicon: str | PathLike[str] | None = None,
 ) -> Iterator[str]:
     wanted = (
         ("--sentence-per-line", "one_per_line", "true" if sentence_per_line else None),
         ("--threshold", "threshold", threshold),
         ("--trim-punctuation", "trim_punctuation", "true" if trim_punctuation else None),
+        ("--lexicon", "lexicon", lexicon and fspath(lexicon)),
     )
     for option, parameter, value in wanted:
         if value is None:

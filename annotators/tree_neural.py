@@ -1,0 +1,123 @@
+"""The RST tree over a document's segments, from the encoder."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+
+import numpy as np
+
+from discas.algorithms.calibration import log_odds
+from discas.algorithms.relations import confidence
+from discas.algorithms.rst_trees import binarised, links_of
+from discas.algorithms.tree_splitting import WIDEST, Split, Splitter, tree_of
+from discas.core.annotator import Calibrated, Pairs
+from discas.core.document import Document
+from discas.core.spans import edu_parts, flat_segments
+from discas.core.trees import SAME_UNIT, children_of
+from discas.neural.probabilities import softmax
+from discas.neural.quantise import Floats
+from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.trees import Layout, TreeTask, gold_gaps, relation_class, state_inputs
+from discas.neural.windows import Indices
+
+Judged = tuple[Split, str, tuple[float, ...]]
+"""A split, its label, and what its calibration takes."""
+
+
+class NeuralTree(NeuralStage[HeadParameters], Calibrated):
+    """Splits the document in two, and each half again, and labels every split."""
+
+    tasks = (TreeTask(),)
+    optional = True
+    requires = frozenset({"Token", "Sentence", "EDU"})
+    provides = frozenset({"Tree", "Link"})
+
+    def process(self, document: Document) -> None:
+        if not document.edus:
+            return
+        judged, calibrated = self._parsed(document), self.calibration("node")
+        labels = [
+            (label[:2], label[3:], confidence(calibrated(*odds))) for _, label, odds in judged
+        ]
+        segments = flat_segments(document.edus, len(document.tokens))
+        document.tree = tree_of(segments, [split for split, _, _ in judged], labels)
+        document.links = links_of(document.tree, document.edus)
+
+    def _parsed(self, document: Document) -> list[Judged]:
+        segments = flat_segments(document.edus, len(document.tokens))
+        starts = np.array([segment.start for segment in segments])
+        layout, states = Layout(self.passage(document), starts), self._states(document, starts)
+
+        def scores(part: str, splits: Indices) -> Floats:
+            first, stop = splits[:, 0].min(), splits[:, 2].max()
+            given = {"splits": splits - first, "codes": layout.codes(splits)}
+            return self.sessions[f"tree.{part}"](states[first:stop], given)
+
+        number = {start: index for index, start in enumerate(starts.tolist())}
+        chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]
+        splits = Splitter(chains, layout.levels).splits(lambda rows: scores("splits", rows)[:, 0])
+        # A call costs as much as its splits lie apart, so neighbours go together.
+        groups: dict[object, list[Split]] = {}
+        for split in splits:
+            wide = split.stop - split.start > WIDEST
+            groups.setdefault(split if wide else split.start // WIDEST, []).append(split)
+        labelled = {
+            split: label
+            for group in groups.values()
+            for rows in [softmax(scores("labels", np.array([each[:3] for each in group])))]
+            for split, label in zip(group, self._labels(group, rows), strict=True)
+        }
+        above = {(0, len(segments)): 1.0}
+        judged: list[Judged] = []
+        for split in splits:
+            (start, middle, stop, probability, _), (label, sure) = split, labelled[split]
+            evidence = log_odds(probability), log_odds(above[start, stop]), log(stop - start)
+            above[start, middle] = above[middle, stop] = probability
+            judged.append((split, label, (sure, *evidence)))
+        return judged
+
+    def _states(self, document: Document, starts: Indices) -> Floats:
+        rows = []
+        for (passage, offset, own), vectors in self.blocks(document):
+            low, high = np.searchsorted(starts, [offset, offset + len(passage)])
+            local = np.union1d(starts[low:high] - offset, [0])
+            states = self.sessions["tree.states"](vectors, state_inputs(passage, local))
+            rows.append(states[(local >= own.start) & (local < own.stop)])
+        return np.vstack(rows)
+
+    def _labels(self, splits: Sequence[Split], rows: Floats) -> Iterator[tuple[str, float]]:
+        """The likeliest class that each split may have, and its likeliest relation in that."""
+        labels = self.labels["tree"]
+        classes = np.array(list(map(relation_class, labels)))
+        siblings = (classes[:, None] == classes).astype(np.float32)
+        open_to = {
+            shapes: np.array([name[:2] in shapes and name[3:] != SAME_UNIT for name in labels])
+            for shapes in {split.shapes for split in splits}
+        }
+        for split, row, of_class in zip(splits, rows, rows @ siblings, strict=True):
+            if (allowed := open_to[split.shapes]).any():
+                best = np.where(allowed, of_class, -1).argmax()
+                chosen = np.where(allowed & (siblings[best] > 0), row, -1).argmax()
+                yield labels[chosen], float(of_class[best])
+            elif split.shapes:
+                # A small corpus may have no relation of that nuclearity.
+                yield f"{split.shapes[0]} {labels[row.argmax()][3:]}".replace(SAME_UNIT, "rst"), 0
+            else:
+                yield f"NN {SAME_UNIT}", 0.9
+
+    def calibrate(self, pairs: Pairs) -> None:
+        cases = []
+        for gold, given in pairs:
+            if gold.tree and given.edus:
+                tree, gaps = binarised(gold.tree), gold_gaps(gold)
+                label_at = dict(zip(gaps.tokens, map(relation_class, gaps.labels), strict=True))
+                cuts = (
+                    (tree[i], tree[own[1]].start) for i, own in enumerate(children_of(tree)) if own
+                )
+                right = {(node.start, cut, node.stop, label_at[cut]) for node, cut in cuts}
+                segments = flat_segments(given.edus, len(given.tokens))
+                edges = [*(segment.start for segment in segments), len(given.tokens)]
+                cases += [
+                    (evidence, (*(edges[at] for at in split[:3]), relation_class(label)) in right)
+                    for split, label, evidence in self._parsed(given)
+                ]
+        self.store_calibration("node", cases)

@@ -1,0 +1,113 @@
+"""The task of telling a connective from its look-alikes, among the matches of a lexicon."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from discas.algorithms.inventory import CLASSES, Inventory, is_set_off, opens_clause
+from discas.algorithms.lexicon import Match, Text
+from discas.core.spans import runs
+from discas.neural.inputs import Inputs, codes_of, phrase_bucket
+from discas.neural.marked_texts import MARKED_PHRASES, packed
+from discas.neural.passage import Passage
+from discas.neural.substitution import Substitution
+from discas.neural.task import IGNORED, Example, Task
+
+if TYPE_CHECKING:
+    from torch import nn
+
+_COLUMNS: Final = 8
+_FEWEST_MATCHES_TO_KNOW: Final = 8
+"""A rarer phrase is judged by its context and class alone, like one that is new."""
+
+
+def candidate_inputs(text: Text, matches: Sequence[Match], inventory: Inventory) -> Inputs:
+    """`places` are the tokens around and at the ends of a phrase, and around its last part."""
+    longest: dict[int, int] = defaultdict(int)
+    for match in matches:
+        longest.update({i: max(longest[i], len(match.indices)) for i in match.indices})
+    places, columns, phrases = [], [], []
+    for entry, indices in matches:
+        parts = runs(indices)
+        (start, stop), last = parts[0], parts[-1]
+        places.append((start - 1, start, stop - 1, stop, last.start, last.stop))
+        kinds = {CLASSES.index(use.kind) for use in inventory.uses_of(entry) if use.kind}
+        following = "".join(text.words[stop : stop + 1])
+        columns.append(
+            (
+                sum(1 << kind for kind in kinds if kind < 3),
+                sum(1 << (kind - 3) for kind in kinds if kind >= 3),
+                min(len(indices), 5),
+                len(parts),
+                all(longest[index] > len(indices) for index in indices),
+                opens_clause(text, start),
+                not start or text.sentence_of[start - 1] != text.sentence_of[start],
+                (following == ",") + 2 * following.isalnum(),
+            )
+        )
+        known = inventory.tally(entry).matches >= _FEWEST_MATCHES_TO_KNOW
+        phrases.append(phrase_bucket(entry if known else ""))
+    return {
+        "places": np.array(places, np.int64).clip(0, len(text.words) - 1),
+        "codes": codes_of(*np.array(columns).T),
+        "phrases": np.array(phrases, np.int64),
+    }
+
+
+class CandidateTask(Task):
+    name = "candidates"
+    layers = frozenset({"Connective"})
+    weight = 1.5
+
+    def __init__(self) -> None:
+        self.inventory = Inventory()
+        self._marked: Sequence[Passage] = ()
+
+    def teach(self, inventory: Inventory, marked: Sequence[Passage]) -> None:
+        """`marked` are short texts, each with one phrase marked as a connective or as none."""
+        self.inventory, self._marked = inventory, marked
+        self._substitution = Substitution(inventory)
+
+    def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
+        from discas.neural.heads.relations import CandidateJudge
+
+        return CandidateJudge(size, 128, _COLUMNS)
+
+    def learns_from(self, passage: Passage) -> bool:
+        return super().learns_from(passage) or MARKED_PHRASES in passage.gold
+
+    def vary(self, passage: Passage, random: Random) -> Passage:
+        return self._substitution(passage, random) if passage.document else passage
+
+    def extra_passages(self, random: Random) -> Sequence[Passage]:
+        return packed(random.sample(self._marked, len(self._marked)))
+
+    def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
+        text = passage.text()
+        matches = self.inventory.find(text)
+        kinds = {r.connective: r.type for r in passage.relations if r.connective}
+        marked = {
+            index for indices, kind in kinds.items() if kind == "Explicit" for index in indices
+        }
+        altlex = {index for indices, kind in kinds.items() if "AltLex" in kind for index in indices}
+
+        def answer(entry: str, indices: tuple[int, ...]) -> int:
+            if kinds.get(indices) in ("Explicit", "NoRel"):
+                return kinds[indices] == "Explicit"
+            if MARKED_PHRASES in passage.gold:
+                return IGNORED if marked.isdisjoint(indices) else 0
+            if self.inventory.is_common(entry) or self.inventory.is_declined(entry):
+                return 0
+            # A corpus passes over the connectives that its own list lacks.
+            likely = (
+                len(indices) > 1 and is_set_off(text, indices) and not marked.issuperset(indices)
+            )
+            return IGNORED if likely or not altlex.isdisjoint(indices) else 0
+
+        if not matches:
+            return None
+        answers = np.array([answer(*match) for match in matches], np.int64)
+        return Example(candidate_inputs(text, matches, self.inventory), answers)
