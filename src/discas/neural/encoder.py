@@ -37,6 +37,9 @@ class EncoderParameters(ModelParameters):
     base_folder: Path | None = Field(
         None, description="A folder with the base encoder's files, used instead of a download."
     )
+    layout: bool = Field(
+        False, description="Have the stages heed lists, headings, broken words and footnote marks."
+    )
     layers: int = Field(10, ge=1, description="Training: the most layers of the base to keep.")
     frozen_layers: int = Field(3, ge=0, description="Training: lower layers that get no adapter.")
     rank: int = Field(32, ge=1, description="Training: the rank of the LoRA adapter.")
@@ -84,10 +87,12 @@ def stored_adapter(folder: Path | None) -> Adapter:
     return Adapter(Base(**stored.settings["base"]), tuple(stored.settings["shape"]), stored.arrays)
 
 
-def training_passages(documents: Iterable[Document], tasks: Iterable[Task]) -> list[Passage]:
+def training_passages(
+    documents: Iterable[Document], tasks: Iterable[Task], layout: bool = False
+) -> list[Passage]:
     layers = {layer for task in tasks for layer in task.layers}
     return [
-        Passage.of(document, frozenset(filter(document.is_annotated, layers)))
+        Passage.of(document, frozenset(filter(document.is_annotated, layers)), layout)
         for document in documents
         if document.tokens
     ]
@@ -131,7 +136,8 @@ class Encoder(Resource[EncoderParameters], Trainable):
 
     def vectors(self, document: Document) -> Vectors:
         """One vector a token, computed once for all stages."""
-        return document.derived(self.runtime.encode, "tokens")
+        encode = self.runtime.encode_laid_out if self.parameters.layout else self.runtime.encode
+        return document.derived(encode, "tokens")
 
     def encode(self, passage: Passage) -> Vectors:
         """The vectors of a whole document's passage, or of a task's own."""
@@ -157,7 +163,9 @@ class Encoder(Resource[EncoderParameters], Trainable):
         base, files, previous = self._starting_point()
         own = {task.name: task for stage in self.stages for task in stage.tasks}
         side = [task for stage in self.stages for task in stage.side_tasks]
-        passages = training_passages(training.documents, [*own.values(), *side])
+        passages = training_passages(
+            training.documents, [*own.values(), *side], self.parameters.layout
+        )
         start: dict[str, HeadWeights] = {}
         for stage in self.stages:
             start |= stage.stored_heads(previous.fingerprint()) if previous else {}

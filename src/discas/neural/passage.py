@@ -10,7 +10,7 @@ import numpy as np
 from discas.algorithms.lexicon import Text, spelling
 from discas.core.document import Document
 from discas.core.layers import Edu, Relation
-from discas.neural.spelling import Flags, flags_at, text_layers
+from discas.neural.spelling import Flags, flags_at, laid_out_layers, text_layers
 
 _BLOCK: Final = 3000
 _BLOCK_MARGIN: Final = 400
@@ -39,8 +39,10 @@ class Passage:
     """In training, the layers that it is annotated for."""
 
     @classmethod
-    def of(cls, document: Document, gold: frozenset[str] = frozenset()) -> "Passage":
-        words, paragraphs = document.derived(text_layers, "tokens")
+    def of(
+        cls, document: Document, gold: frozenset[str] = frozenset(), layout: bool = False
+    ) -> "Passage":
+        words, paragraphs = document.derived(laid_out_layers if layout else text_layers, "tokens")
         sentences = flags_at([sentence.start for sentence in document.sentences], len(words))
         layers = document.edus, document.relations
         return cls(words, paragraphs, sentences, *layers, document, range(len(words)), gold)

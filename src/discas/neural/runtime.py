@@ -62,6 +62,9 @@ class Int8Encoder:
         """One vector a token: the mean of its first and last subwords'."""
         return self.encode_passage(Passage.of(document))
 
+    def encode_laid_out(self, document: Document) -> Vectors:
+        return self.encode_passage(Passage.of(document, layout=True))
+
     def encode_passage(self, passage: Passage) -> Vectors:
         vectors = np.empty((len(passage), self._embeddings.shape[1]), np.float16)
         for window in self.subwords.windows(passage):

@@ -107,7 +107,7 @@ class NeuralStage(Annotator[Settings], Trainable):
     def fit(self, training: Training) -> None:
         learning = training_code()
         start = self.encoder.joint_heads or self.stored_heads(self.encoder.fingerprint)
-        passages = training_passages(training.documents, self.tasks)
+        passages = training_passages(training.documents, self.tasks, self.heeds_layout)
         self.prepare(passages)
         lesson = passages, self.encoder.encode, self.parameters.epochs, training
         self._use({t.name: learning.train_head(t, start.get(t.name), *lesson) for t in self.tasks})
@@ -136,8 +136,12 @@ class NeuralStage(Annotator[Settings], Trainable):
     def store_calibration(self, name: str, cases: Sequence[tuple[Sequence[float], bool]]) -> None:
         self.learned.setdefault("calibration", {})[name] = Calibration.fitted(cases).weights
 
+    @property
+    def heeds_layout(self) -> bool:
+        return self.encoder.parameters.layout
+
     def passage(self, document: Document) -> Passage:
-        return Passage.of(document)
+        return Passage.of(document, layout=self.heeds_layout)
 
     def blocks(self, document: Document) -> Iterator[tuple[Block, Floats]]:
         """The document in pieces, each with its token vectors."""
