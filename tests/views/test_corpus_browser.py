@@ -68,6 +68,12 @@ def test_a_search_takes_a_connective_or_any_part_of_a_sense(corpus):
     assert corpus.locator("#hits output").inner_text() == "none found"
 
 
+def test_a_word_that_is_a_connective_and_a_sense_finds_both(page, publish):
+    cause, so = ("cause", "Expansion.Conjunction", None), ("so", "Contingency.Cause.Result", None)
+    page.goto(publish({"talk": essay({}, cause, so, ("but", CONCESSION, None))}))
+    assert search(page, "cause") == ["cause", "so"]
+
+
 def test_a_hit_leads_to_its_relation_and_back_to_the_search(corpus):
     search(corpus, "concession")
     corpus.locator(".hit").last.click()

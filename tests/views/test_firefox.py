@@ -103,7 +103,7 @@ def test_from_a_search_to_a_relation_and_a_summary(firefox, story_with_tree, pub
         assert firefox.texts(".piece.connective") == expected
 
     firefox.point('[title="Segments 5–7"]', click=True)
-    assert firefox.texts(".place") == ["1", "2", "3", "4", "5"]
+    assert firefox.texts(".place") == ["1", "2", "3", "4", "6"]
     firefox.point("[name=reduce]", click=True)
     assert firefox.texts(".reduced p") == ["The bridge, … shakes"]
     assert firefox.evaluate("document.querySelector('footer a').href") == index

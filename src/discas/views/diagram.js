@@ -142,13 +142,13 @@ function showTree(section, { units, nodes: listed }) {
     return button;
   }
 
-  function textOf(node) {
+  function contentOf(node) {
     const inside = leaves.slice(node.first, node.last + 1);
     const nuclei = inside.filter((leaf) => leaf.depth === node.depth).slice(0, 3);
     const text = passage(make("p"), nuclei);
     const hidden = inside.length - nuclei.length;
     if (hidden) text.append(toggler(node, { className: "folded", tabIndex: -1, dir: "ltr" }, `${grouped(hidden)} more`));
-    return text;
+    return { text, place: `${nuclei[0].first + 1}` };
   }
 
   function describe({ end, nodes: own, arriving }, { x, width }) {
@@ -176,7 +176,7 @@ function showTree(section, { units, nodes: listed }) {
     const named = label(kindOf(top), top.parent ? top.relation : "root", detail.filter(Boolean).join(" · "), title);
     named.dataset.node = top.index;
     named.classList.toggle("foldable", top.foldable);
-    return { place: `${end.first + 1}`, labels: [named], text: textOf(end), strokes, buttons };
+    return { ...contentOf(end), labels: [named], strokes, buttons };
   }
 
   function draw(pinned) {

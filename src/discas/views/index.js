@@ -42,7 +42,11 @@ function remembering(compute) {
 // A connective is matched whole, so that "so" does not find "so that". Anything else may start any word.
 function queryTest(query) {
   if (!query) return () => true;
-  if (connectives.has(query)) return (relation) => relation.connective === query;
+  if (connectives.has(query)) {
+    // In speech, "cause" is a connective as well as a sense.
+    const named = remembering((sense) => sense.toLowerCase().split(".").includes(query));
+    return ({ connective, senses }) => connective === query || senses.some(named);
+  }
   const spaced = (text) => ` ${lowered(text).replace(/[.(-]/g, " ").trim()}`;
   const sought = /^[.( -]+$/.test(query) ? query : spaced(query);
   const fits = remembering((name) => spaced(name).includes(sought));
