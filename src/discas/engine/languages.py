@@ -1,37 +1,31 @@
 """The warning for a text that is not in its pipeline's language."""
 
 import unicodedata
-from typing import Final
+from functools import cache
+from itertools import pairwise
+from typing import Any, Final
 
 import regex
 
 from discas.core.document import Document
+from discas.engine.language_names import NAMES
 from discas.engine.loading import registry
 
 _SAMPLES: Final = 5
-_SAMPLE_LENGTH: Final = 600
-# Shorter texts are too often mistaken.
+_SAMPLE_LENGTH: Final = 200
+# Shorter texts are too often mistaken, and so are those that repeat a few words.
 _LEAST_BYTES: Final = 60
-_LEAST_PERCENT: Final = 70
-# CLD2 refuses control characters, and addresses say nothing of the language.
-_NOT_PROSE: Final = regex.compile(r"(?<!\S)\S*(?:://|www\.|@)\S*|[^\p{L}\p{M}'’]+")
-_OLD_CODES: Final = {"iw": "he", "jw": "jv"}
+_LEAST_PROBABILITY: Final = 0.99
+_PIECE_LENGTH: Final = 100
+_LEAST_AGREEMENT: Final = 0.7
+# Addresses say nothing of the language.
+_NOT_PROSE: Final = regex.compile(r"(?<!\S)\S*(?:://|www\.|@)\S*|[^\p{L}\p{M}'’]")
 
 
 def check_language(document: Document, expected: str, pipeline: str) -> None:
     """Add a notice if most of the text is plainly in another language."""
-    import pycld2
-
     expected = expected.lower().partition("-")[0]
-    own = next(((name, code) for name, code in pycld2.LANGUAGES if _code(code) == expected), None)
-    if own is None:
-        return
-    # The hint gives the pipeline's language the benefit of the doubt.
-    sample = _sample(document.text)
-    reliable, size, found = pycld2.detect(sample, isPlainText=True, hintLanguage=own[1])
-    name, code, percent, _ = found[0]
-    code = _code(code)
-    if not reliable or size < _LEAST_BYTES or percent < _LEAST_PERCENT or code in (expected, "un"):
+    if expected not in NAMES or not (code := _other_language(_sample(document.text), expected)):
         return
     bundled = registry.bundled_pipelines()
     better = next((other for other in (code, "multi") if other in bundled), None)
@@ -41,25 +35,44 @@ def check_language(document: Document, expected: str, pipeline: str) -> None:
         else f"No pipeline '{code}' comes with discas; docs/new-language.md tells how to train one."
     )
     notice = (
-        f"the text seems to be in {_name(name)}, but the pipeline '{pipeline}' is for "
-        f"{_name(own[0])}. {advice}"
+        f"the text seems to be in {NAMES[code]}, but the pipeline '{pipeline}' is for "
+        f"{NAMES[expected]}. {advice}"
     )
     if notice not in document.notices:
         document.notices.append(notice)
 
 
-def _name(constant: str) -> str:
-    # ChineseT is Chinese in traditional characters.
-    return constant.replace("ChineseT", "Chinese").replace("_", " ").title()
+def _other_language(sample: str, expected: str) -> str | None:
+    if len(" ".join(set(sample.split())).encode()) < _LEAST_BYTES:
+        return None
+    code, probability = _identified(sample)
+    if code == expected or code not in NAMES or probability < _LEAST_PROBABILITY:
+        return None
+    # The identifier is as sure of a mixed text, or of a list of names, but its parts then differ.
+    count = max(len(sample) // _PIECE_LENGTH, 2)
+    edges = (len(sample) * index // count for index in range(count + 1))
+    agreeing = sum(_identified(sample[begin:end])[0] == code for begin, end in pairwise(edges))
+    return code if agreeing >= _LEAST_AGREEMENT * count else None
 
 
-def _code(tag: str) -> str:
-    code = tag.partition("-")[0]
-    return _OLD_CODES.get(code, code)
+@cache
+def _identifier() -> Any:
+    import gcld3
+
+    # A character takes up to four bytes.
+    return gcld3.NNetLanguageIdentifier(0, 4 * _SAMPLES * _SAMPLE_LENGTH)
+
+
+def _identified(text: str) -> tuple[str, float]:
+    # FindLanguage would take an English sentence with one Greek word for Greek.
+    [found] = _identifier().FindTopNMostFreqLangs(text, 1)
+    return {"iw": "he"}.get(found.language, found.language), found.probability
 
 
 def _sample(text: str) -> str:
     """Stretches from all through the text, so that a preface does not decide."""
-    step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
-    sample = " ".join(text[at : at + _SAMPLE_LENGTH] for at in range(0, len(text), step))
-    return _NOT_PROSE.sub(" ", unicodedata.normalize("NFC", sample))
+    sample, step = text, len(text) // _SAMPLES
+    if step >= _SAMPLE_LENGTH:
+        begins = range((step - _SAMPLE_LENGTH) // 2, _SAMPLES * step, step)
+        sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in begins)
+    return " ".join(_NOT_PROSE.sub(" ", unicodedata.normalize("NFC", sample)).split())
