@@ -1,5 +1,6 @@
 """The arguments of connectives, from the encoder and the EDUs."""
 
+from discas.algorithms.layout import well_opened
 from discas.algorithms.relations import replace_connectives, trimmed
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
@@ -25,6 +26,8 @@ class NeuralArguments(NeuralStage[ArgumentParameters], Calibrated):
             wanted = [r for r in passage.relations if r.connective and r.anchor in own]
             relations = find_arguments(self.sessions["arguments"], passage, vectors, wanted)
             found += [calibrated_arguments(r, calibration).shifted(offset) for r in relations]
+        if self.heeds_layout:
+            found = [well_opened(relation, document) for relation in found]
         if self.parameters.trim_punctuation:
             found = list(trimmed(found, document.tokens))
         replace_connectives(document, found)

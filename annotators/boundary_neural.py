@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
+from discas.algorithms.layout import Layout, layout_of
 from discas.core.document import Document
 from discas.core.layers import BOUNDARY_LABELS, Boundary
 from discas.neural.inputs import (
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 GAPS: Final = ("none", "next", "open", "resume")
 _NONE, _NEXT, _OPEN, _RESUME = range(len(GAPS))
+_CERTAIN: Final = np.eye(len(GAPS))
 
 
 class BoundaryTask(Task):
@@ -47,6 +50,15 @@ class BoundaryTask(Task):
         return Example(token_inputs(passage), answers)
 
 
+def _heed(layout: Layout, gaps: NDArray[np.float64]) -> None:
+    """Move each boundary past what trails, and allow none between a marker and its item."""
+    for index in sorted(layout.trailing - layout.citations):
+        if gaps[index, _NONE] < gaps[index + 1, _NONE]:
+            gaps[index + 1] = gaps[index]
+        gaps[index] = _CERTAIN[_NONE]
+    gaps[sorted(layout.labelled)] = _CERTAIN[_NONE]
+
+
 class BoundaryParameters(HeadParameters):
     sentences_end_edus: bool = Field(
         True, description="Whether a sentence start is always a boundary, or only evidence of one."
@@ -63,15 +75,17 @@ class NeuralBoundaries(NeuralStage[BoundaryParameters]):
     provides = frozenset({"Boundary"})
 
     def process(self, document: Document) -> None:
-        certain = np.eye(len(GAPS))[_NEXT]
         pieces = []
         for (passage, _, own), vectors in self.blocks(document):
             gaps = softmax(self.sessions["boundary"](vectors, token_inputs(passage)))
-            gaps[passage.paragraph_starts] = certain
-            if self.parameters.sentences_end_edus:
-                gaps[passage.sentence_starts] = certain
             pieces.append(gaps[own.start : own.stop])
-        gaps = np.vstack([*pieces, certain]).astype(float)
+        gaps = np.vstack([*pieces, _CERTAIN[_NEXT]]).astype(float)
+        if self.heeds_layout:
+            _heed(layout_of(document), gaps)
+        whole = self.passage(document)
+        gaps[:-1][whole.paragraph_starts] = _CERTAIN[_NEXT]
+        if self.parameters.sentences_end_edus:
+            gaps[:-1][whole.sentence_starts] = _CERTAIN[_NEXT]
         opens = gaps[:-1, _NEXT] + gaps[:-1, _OPEN]
         closes = gaps[1:, _NEXT] + gaps[1:, _RESUME]
         classes = [(1 - opens) * (1 - closes), opens * (1 - closes), (1 - opens) * closes]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
+from discas.algorithms.layout import well_opened
 from discas.algorithms.relations import confidence, scored_parts, trimmed
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
@@ -99,6 +100,9 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
                 for relation in map(self._calibrated, argued)
                 if relation.arg1 and relation.arg2 and (relation.confidence or 0) >= threshold
             ]
+        if self.heeds_layout:
+            opened = (well_opened(relation, document) for relation in found)
+            found = [relation for relation in opened if relation.arg1 and relation.arg2]
         if self.parameters.trim_punctuation:
             found = list(trimmed(found, document.tokens))
         document.relations = found + [r for r in document.relations if r.connective]

@@ -14,7 +14,6 @@ from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Boundary, Edu
 from discas.neural.nesting import LONGEST_LINK, LinkTask, link_inputs
-from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
 from discas.neural.windows import Indices
@@ -74,7 +73,7 @@ class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
         brackets = np.append(embedding, 0)[earlier + 1] + resuming[:, None]
         scores = self._link_scores(document, starts) + self.parameters.link_bias
         scores += self.parameters.bracket_weight * brackets
-        paragraph = np.cumsum(Passage.of(document).paragraph_starts)[starts]
+        paragraph = np.cumsum(self.passage(document).paragraph_starts)[starts]
         scores[paragraph[earlier] != paragraph[:, None]] = -np.inf
         likely = sorted(np.argwhere(scores > 0).tolist(), key=lambda at: -scores[at[0], at[1]])
         chains = chain_segments(len(starts), ((later - back - 2, later) for later, back in likely))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
+from discas.algorithms.layout import layout_of
 from discas.algorithms.sentences import line_starts, spans_from_starts
 from discas.core.document import Document
 from discas.core.spans import paragraph_starts
@@ -66,4 +67,7 @@ class NeuralSentences(NeuralStage[SentenceParameters]):
                 scores = self.sessions["sentences"](vectors, sentence_inputs(passage))
                 found = np.flatnonzero(scores[:, 1] > scores[:, 0]).tolist()
                 starts += [offset + index for index in found if index in own]
+            if self.heeds_layout:
+                layout = layout_of(document)
+                starts = layout.sentence_starts(starts + layout.starts_after_marks(tokens))
         document.sentences = spans_from_starts(starts, len(tokens))

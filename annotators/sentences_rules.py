@@ -25,10 +25,7 @@ class RuleSentences(Annotator[RuleParameters]):
             starts = line_starts(text, tokens)
         elif self.parameters.layout:
             layout = layout_of(document)
-            marks = {index for mark in layout.marks for index in range(*mark)}
-            words = [index for index in range(len(tokens)) if index not in marks]
-            found = punctuated_starts([tokens[index] for index in words])
-            starts = layout.sentence_starts(words[place] for place in found)
+            starts = layout.sentence_starts(layout.punctuated_starts(tokens))
         else:
             starts = punctuated_starts(tokens) + paragraph_starts(text, tokens)
         document.sentences = spans_from_starts(starts, len(tokens))

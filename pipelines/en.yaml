@@ -2,9 +2,9 @@ description: "English from raw text: nested EDUs and explicit and non-explicit r
 language: en
 reader: {use: text}
 resources:
-  - {id: encoder, use: encoder-en}
+  - {id: encoder, use: encoder-en, layout: true}
 stages:
-  - {id: tokens, use: tokenizer}
+  - {id: tokens, use: tokenizer, layout: true}
   - {id: sentences, use: sentences-neural-en}
   - {id: boundary, use: boundary-neural-en}
   - {id: repair, use: repair-neural-en}

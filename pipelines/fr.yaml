@@ -2,9 +2,9 @@ description: "French from raw text: nested EDUs."
 language: fr
 reader: {use: text}
 resources:
-  - {id: encoder, use: encoder-fr}
+  - {id: encoder, use: encoder-fr, layout: true}
 stages:
-  - {id: tokens, use: tokenizer}
+  - {id: tokens, use: tokenizer, layout: true}
   - {id: sentences, use: sentences-neural-fr}
   - {id: boundary, use: boundary-neural-fr}
   - {id: repair, use: repair-neural-fr}

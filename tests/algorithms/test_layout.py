@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discas.algorithms.hyphenation import Unbroken
-from discas.algorithms.layout import closes, layout_of
+from discas.algorithms.layout import closes, layout_of, well_opened
 from discas.algorithms.tokenizer import tokenize
 from discas.annotators.sentences_rules import RuleParameters, RuleSentences
 from discas.core.document import Document
+from discas.core.layers import Relation
 from discas.neural.spelling import laid_out_layers
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -189,6 +190,29 @@ def test_what_belongs_to_the_words_before(text, trailing):
     document = read(text)
     found = [token.form for index, token in enumerate(document.tokens) if closes(document, index)]
     assert found == trailing.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "arg2"),
+    [
+        ("However,[2] few care.", "few care ."),
+        ('"However," she said.', "she said ."),
+        ('"However, few care."', 'few care . "'),
+        ('However, "few" care', '" few " care'),
+        ("Few, however, care", "Few , , care"),
+        ("However .NET works", ". NET works"),
+        ("However\n\n, few care", "few care"),
+        ("However!", ""),
+    ],
+)
+def test_an_argument_opens_after_the_closing_punctuation(text, arg2):
+    document = read(text)
+    forms = [token.form for token in document.tokens]
+    at = [form.lower() for form in forms].index("however")
+    rest = tuple(index for index in range(len(forms)) if index != at)
+    relation = well_opened(Relation("Explicit", (at,), arg1=rest, arg2=rest), document)
+    assert relation.arg1 == relation.arg2
+    assert " ".join(forms[index] for index in relation.arg2) == arg2
 
 
 def test_the_encoder_sees_marks_in_one_style():

@@ -56,10 +56,26 @@ def test_the_warning_names_a_bundled_pipeline(text, language, better):
         ("Guten Morgen, Anna!", "en"),
         ("12 345 6.7 " * 50, "en"),
         (ENGLISH * 3 + GERMAN + ENGLISH * 3, "en"),
+        (ENGLISH + GERMAN, "en"),
+        ("Αθήνα is the capital. " + ENGLISH, "en"),
+        ("Giulia Rossi, Marco Bianchi, Francesca Romano, Luca Ferrari, Paolo Esposito", "en"),
+        ("la la li " * 50, "en"),
         (GERMAN, ""),
         (GERMAN, "mul"),
     ],
-    ids=["en", "fr", "short", "figures", "quotation", "no language", "any language"],
+    ids=[
+        "en",
+        "fr",
+        "short",
+        "figures",
+        "quotation",
+        "mixed",
+        "a Greek word",
+        "names",
+        "repeats",
+        "no language",
+        "any language",
+    ],
 )
 def test_no_warning(text, language):
     assert notices(text, language) == []

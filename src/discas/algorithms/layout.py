@@ -5,8 +5,9 @@ from typing import Final, NamedTuple
 
 from discas.algorithms.blocks import blocks
 from discas.algorithms.footnotes import footnote_marks
+from discas.algorithms.sentences import punctuated_starts
 from discas.core.document import Document
-from discas.core.layers import Span, Token
+from discas.core.layers import Relation, Span, Token
 from discas.core.spans import paragraph_starts
 
 _CLOSING: Final = frozenset(",;:.!?)]}")
@@ -26,12 +27,25 @@ class Layout(NamedTuple):
     """Footnote marks and numbered citations."""
     trailing: frozenset[int]
     """What belongs to the words before it: closing punctuation, and those marks."""
+    citations: frozenset[int]
+    """Where marks in square brackets start. They trail, but GUM makes each an EDU."""
 
     def next_free(self, index: int) -> int:
         """The first token from there on that does not trail. It may lie past the last."""
         while index in self.trailing:
             index += 1
         return index
+
+    def punctuated_starts(self, tokens: Sequence[Token]) -> list[int]:
+        """The sentence starts that punctuation shows once the marks are left out."""
+        marks = {index for mark in self.marks for index in range(*mark)}
+        words = [index for index in range(len(tokens)) if index not in marks]
+        return [words[place] for place in punctuated_starts([tokens[index] for index in words])]
+
+    def starts_after_marks(self, tokens: Sequence[Token]) -> list[int]:
+        """Those that follow a mark, which a model whose corpus had no marks would miss."""
+        stops = {mark.stop for mark in self.marks}
+        return sorted(stops.intersection(self.punctuated_starts(tokens))) if stops else []
 
     def sentence_starts(self, found: Iterable[int]) -> list[int]:
         """The blocks, and the starts found otherwise, each moved past what trails there."""
@@ -48,12 +62,31 @@ def layout_of(document: Document) -> Layout:
 
 def closes(document: Document, index: int) -> bool:
     """Whether a token belongs to the words before it, as closing punctuation or a footnote mark."""
-    return index in layout_of(document).trailing
+    return index in layout_of(document).trailing or _is_closing(document.tokens, index)
+
+
+def well_opened(relation: Relation, document: Document) -> Relation:
+    """The relation without the closing punctuation and footnote marks that open its arguments."""
+    arg1, arg2 = (_from_opening(part, document) for part in (relation.arg1, relation.arg2))
+    return relation._replace(arg1=arg1, arg2=arg2)
+
+
+def _from_opening(indices: tuple[int, ...], document: Document) -> tuple[int, ...]:
+    for place, index in enumerate(indices):
+        # Of '"However," she said', the connective leaves a quotation with nothing in it.
+        opens_nothing = document.tokens[index].form in _OPENING | {'"', "'"} and any(
+            after > index + 1 and closes(document, after)
+            for after in indices[place + 1 : place + 2]
+        )
+        if not (opens_nothing or closes(document, index)):
+            return indices[place:]
+    return ()
 
 
 def _layout(document: Document) -> Layout:
     text, tokens, offsets = document.text, document.tokens, document.token_offsets
-    starts, labelled = set(paragraph_starts(text, tokens)), set()
+    starts = set(paragraph_starts(text, tokens))
+    labelled: set[int] = set()
     for begin, body in blocks(text):
         start, stop = offsets.span(begin, max(body, begin + 1))
         # Given tokens may run across a line break, or leave some text out.
@@ -72,7 +105,11 @@ def _layout(document: Document) -> Layout:
     trailing.update(index for mark in marks for index in range(*mark))
     labelled -= starts
     return Layout(
-        sorted(starts), frozenset(labelled), marks, frozenset(trailing - starts - labelled)
+        sorted(starts),
+        frozenset(labelled),
+        marks,
+        frozenset(trailing - starts - labelled),
+        frozenset(start for start, _ in marks if tokens[start].form == "["),
     )
 
 
