@@ -1,2 +1,2 @@
-description: A readable analysis, with nested EDUs in brackets and then each relation.
+description: A readable analysis, with nested EDUs in brackets, then each relation, then the tree.
 use: discas.annotators.writers.text:TextWriter

@@ -157,3 +157,10 @@ def test_the_index_of_a_comparison_searches_the_errors(page, story, tmp_path):
     page.get_by_role("button", name="missed 1").click()
     page.locator(".hit").click()
     assert page.locator(".active .verdict").inner_text() == "✗ missed"
+
+
+def test_a_phone_shows_each_groups_rate_without_scrolling(corpus):
+    corpus.set_viewport_size({"width": 360, "height": 600})
+    corpus.get_by_label("Group by").select_option("grade")
+    box = corpus.locator("td.overall").first.bounding_box()
+    assert box["x"] + box["width"] <= 360

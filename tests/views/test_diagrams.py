@@ -97,3 +97,18 @@ def test_links_with_two_heads_and_a_circle_are_drawn(page, story):
     assert [row.locator("path").count() for row in page.locator(".row").all()] == [1] * 5 + [0]
     page.locator(".row").nth(3).hover()
     assert page.locator(".row.partner .place").all_text_contents() == ["1", "5"]
+
+
+def test_a_summary_keeps_paragraphs_and_the_direction_of_most_of_its_text(page):
+    document = tokenised("שלום\n\nIt opens so. It ends so. Or not.")
+    document.tree = [
+        TreeNode(0, 12, ROOT, "root", ""),
+        TreeNode(0, 9, 0, "nucleus", "span"),
+        *(TreeNode(*span, 1, "nucleus", "list") for span in ((0, 1), (1, 5), (5, 9))),
+        TreeNode(9, 12, 0, "satellite", "comment"),
+    ]
+    page.set_content(analysis(document).html)
+    page.get_by_role("button", name="Reduce to nuclei").click()
+    summary = page.locator(".reduced p")
+    assert summary.inner_text().strip() == "שלום\nIt opens so. It ends so."
+    assert summary.get_attribute("dir") == "ltr"

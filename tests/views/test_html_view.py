@@ -209,3 +209,11 @@ def test_both_trees_are_drawn_where_trees_are_scored(story_with_tree):
     assert drawn({"Tree"}) == ["Gold tree", "Predicted tree"]
     assert drawn({"Link"}) == ["Gold links", "Predicted links"]
     assert drawn({"EDU"}) == []
+
+
+def test_only_long_metadata_is_folded(story):
+    for summary, holder in (("Short.", "main"), ("Long. " * 60, "details")):
+        story.metadata = {"year": 1999, "summary": summary}
+        (listed,) = parsed(analysis(story)).find_class("metadata")
+        assert listed.getparent().tag == holder
+        assert listed.xpath(".//dd/text()") == ["1999", summary]

@@ -1,9 +1,12 @@
+import sys
 import unicodedata
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
+import discas
 from discas.annotators.writers.text import TextWriter
 from discas.core.document import Document
 from discas.core.layers import ROOT, Edu, Link, Relation, TreeNode
@@ -107,3 +110,49 @@ def test_links_without_a_tree_are_listed(story):
         "3                               when trucks pass.",
         "4  result ← 1, conditional ← 5  If it falls,",
     ]
+
+
+def test_a_wrapped_segment_leaves_the_trees_lines_joined():
+    document = tokenised(
+        "When the heavy trucks pass at night, the old bridge over the river shakes, "
+        "and nobody in the town sleeps."
+    )
+    document.tree = [
+        TreeNode(0, 23, ROOT, "root", ""),
+        TreeNode(0, 8, 0, "satellite", "when"),
+        TreeNode(8, 23, 0, "nucleus", "span"),
+        TreeNode(8, 16, 2, "nucleus", "list"),
+        TreeNode(16, 23, 2, "nucleus", "list"),
+    ]
+    assert render_text(document, 40).split("\n\n")[-1].splitlines() == [
+        "Tree",
+        "╭──── when ─ When the heavy trucks pass",
+        "│            at night,",
+        "┴─╥── root ─ the old bridge over the",
+        "  ║          river shakes,",
+        "  ╙── list ─ and nobody in the town",
+        "             sleeps.",
+    ]
+
+
+def test_wide_characters_take_two_columns():
+    assert render_text(Document("桥" * 25, "zh"), 32).splitlines()[1:] == [
+        "桥" * 15,
+        "  " + "桥" * 10,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "overrides", "is_wrapped"),
+    [(True, [], True), (False, [], False), (True, ["text.width=0"], False)],
+)
+def test_a_terminal_gives_its_width(
+    tmp_path, monkeypatch, capsys, is_terminal, overrides, is_wrapped
+):
+    (file := tmp_path / "long.txt").write_text("word " * 20)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    monkeypatch.setenv("COLUMNS", "40")
+    discas.convert(file, to="text", overrides=overrides)
+    printed = capsys.readouterr().out
+    assert printed.split()[2:] == ["word"] * 20
+    assert (max(map(len, printed.splitlines())) <= 40) == is_wrapped

@@ -131,7 +131,8 @@ function showTree(section, { units, nodes: listed }) {
       if (segments[at - 1]?.first !== first - 1) parts.push("");
       parts[parts.length - 1] += units[first][0][0];
     });
-    paragraph.dir = units[segments[0].first][1];
+    const leftward = segments.filter(({ first }) => units[first][1] === "rtl").length;
+    paragraph.dir = 2 * leftward > segments.length ? "rtl" : "ltr";
     paragraph.replaceChildren();
     return quoted(paragraph, parts);
   }

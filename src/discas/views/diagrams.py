@@ -6,15 +6,21 @@ from typing import Any
 from discas.algorithms.rst_trees import satellite_depths
 from discas.core.document import Document
 from discas.core.layers import Span
-from discas.core.spans import edu_parts
+from discas.core.spans import edu_parts, paragraph_starts
 from discas.core.trees import leaves_of
 from discas.views import wording
 from discas.views.direction import Direction
 
 
 def diagram(document: Document, direction: Direction) -> dict[str, Any] | None:
+    paragraphs = set(paragraph_starts(document.text, document.tokens))
+
+    def part(span: Span) -> str:
+        text = wording.on_page(_with_space_after(document, span))
+        return f"{text.rstrip()}\n" if span.stop in paragraphs else text
+
     def unit(spans: Iterable[Span]) -> tuple[list[str], str]:
-        parts = [wording.on_page(_with_space_after(document, span)) for span in spans]
+        parts = list(map(part, spans))
         return parts, direction.of("".join(parts))
 
     def label(relation: str, confidence: float | None) -> tuple[str, str]:

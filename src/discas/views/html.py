@@ -119,7 +119,9 @@ def _page(
     html = template.render(
         title=wording.on_page(document.id),
         language=wording.one_line(document.language),
-        metadata=[map(wording.on_page, map(str, pair)) for pair in document.metadata.items()],
+        metadata=[
+            [wording.on_page(str(own)) for own in pair] for pair in document.metadata.items()
+        ],
         counts=counts,
         direction=direction.of,
         lines=[(line, direction.of(document.covered_text(*line))) for line in lines],

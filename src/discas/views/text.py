@@ -9,19 +9,21 @@ from discas.core.document import Document
 from discas.core.layers import Relation
 from discas.views import wording
 from discas.views.tree_text import link_lines, tree_blocks
+from discas.views.wrapping import wrapped
 
 _BRACKET: Final = re.compile(r"[\[\]]")
 
 
-def render_text(document: Document) -> str:
+def render_text(document: Document, width: int = 0) -> str:
     """The id, a line for each sentence with its EDUs in brackets, each relation, and the tree."""
     heading = f"# {wording.one_line(document.id)}"
-    blocks = ["\n".join([heading, *_bracketed(document)])]
-    blocks += ["\n".join(_relation_lines(document, relation)) for relation in document.relations]
-    blocks += map("\n".join, tree_blocks(document))
+    lines = (line for whole in _bracketed(document) for line in wrapped("", whole, width, "  "))
+    blocks = [[heading, *lines]]
+    blocks += (list(_relation_lines(document, own, width)) for own in document.relations)
+    blocks += tree_blocks(document, width)
     if document.links and not document.tree:
-        blocks.append("\n".join(link_lines(document)))
-    return "\n\n".join(blocks) + "\n"
+        blocks.append(link_lines(document, width))
+    return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
 def _bracketed(document: Document) -> Iterator[str]:
@@ -46,7 +48,7 @@ def _bracketed(document: Document) -> Iterator[str]:
         yield wording.one_line("".join(pieces))
 
 
-def _relation_lines(document: Document, relation: Relation) -> Iterator[str]:
+def _relation_lines(document: Document, relation: Relation, width: int) -> Iterator[str]:
     summary = (
         wording.one_line(relation.type),
         wording.sense_label(relation),
@@ -59,4 +61,4 @@ def _relation_lines(document: Document, relation: Relation) -> Iterator[str]:
         ("Arg2", wording.quote(document, relation.arg2)),
     ):
         if words:
-            yield f"  {name}  {words}"
+            yield from wrapped(f"  {name}  ", words, width)

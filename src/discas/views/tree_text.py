@@ -9,14 +9,17 @@ from discas.core.layers import Span
 from discas.core.spans import edu_parts
 from discas.core.trees import NUCLEUS, Tree, children_of
 from discas.views import wording
+from discas.views.wrapping import wrapped
 
 # A span with more levels is drawn as a part of its own, so that no line grows with the text.
 _MOST_LEVELS: Final = 24
 _MOST_LEVELS_WHEN_SPACED: Final = 8
 _WIDEST_ALIGNED_LABEL: Final = 28
+# What each character of a row leaves in the rows that continue its text.
+_BELOW: Final = str.maketrans("┬┼╭├╥╫╓╟─┴╰╨╙", "││││║║║║     ")
 
 
-def tree_blocks(document: Document) -> Iterator[list[str]]:
+def tree_blocks(document: Document, width: int) -> Iterator[list[str]]:
     """A line for each segment. A first nucleus goes straight on, and what joins it is labelled."""
     tree = document.tree
     children = children_of(tree)
@@ -35,12 +38,12 @@ def tree_blocks(document: Document) -> Iterator[list[str]]:
             if not nodes[end]
         ]
         leads, labels = _branches(tree, nodes, levels)
-        width = _label_width(labels) + 2
-        lines = [
-            f"{lead}{f' {label} ' if label else '':─<{width}}─ {text}"
-            for lead, label, text in zip(leads, labels, texts, strict=True)
-        ]
-        yield [f"Tree, part {number}" if len(parts) > 1 else "Tree", *lines]
+        room = _label_width(labels) + 2
+        lines = [f"Tree, part {number}" if len(parts) > 1 else "Tree"]
+        for lead, label, text in zip(leads, labels, texts, strict=True):
+            labelled = f"{lead}{f' {label} ' if label else '':─<{room}}─ "
+            lines += wrapped(labelled, text, width, lead.translate(_BELOW))
+        yield lines
 
 
 def _levels_and_parts(tree: Tree) -> tuple[list[int], dict[int, int]]:
@@ -65,7 +68,7 @@ def _branches(
     rows = {end: row for row, end in enumerate(index for index in nodes if not nodes[index])}
     cells = [["─"] * (height * step + 1) for _ in rows]
     labels = [""] * len(rows)
-    for index in filter(nodes.get, reversed(nodes)):
+    for index in (inner for inner in reversed(nodes) if nodes[inner]):
         own, column = nodes[index], (height - levels[index]) * step
         nuclei = [rows[child] for child in own if tree[child].nuclearity == NUCLEUS]
         first, last = rows[own[0]], rows[own[-1]]
@@ -84,17 +87,18 @@ def _branches(
     return ["".join(row) for row in cells], labels
 
 
-def link_lines(document: Document) -> list[str]:
+def link_lines(document: Document, width: int) -> list[str]:
     """A numbered line for each EDU, with the relation and the head of each link to it."""
     heads = defaultdict(list)
     for link in document.links:
         heads[link.dependent].append(f"{wording.one_line(link.relation)} ← {link.head + 1}")
     labels = [", ".join(heads[index]) for index in range(len(document.edus))]
-    digits, width = len(str(len(labels))), _label_width(labels)
-    return ["Links"] + [
-        f"{index + 1:>{digits}}  {labels[index]:<{width}}  {wording.joined(document, parts)}"
-        for index, parts in enumerate(edu_parts(document.edus))
-    ]
+    digits, room = len(str(len(labels))), _label_width(labels)
+    lines = ["Links"]
+    for index, parts in enumerate(edu_parts(document.edus)):
+        lead = f"{index + 1:>{digits}}  {labels[index]:<{room}}  "
+        lines += wrapped(lead, wording.joined(document, parts), width)
+    return lines
 
 
 def _label_width(labels: Sequence[str]) -> int:

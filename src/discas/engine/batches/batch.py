@@ -23,6 +23,7 @@ from discas.engine.batches.outputs import Output, Stamp, StreamOutput
 from discas.engine.batches.plan import Plan, Planned, scratch_database
 from discas.engine.batches.released import JOURNAL
 from discas.engine.batches.summary import Summary
+from discas.engine.batches.terminal import fitted_to_terminal
 from discas.engine.batches.workspace import workspace
 from discas.engine.failures import no_exit
 from discas.formats.tables.metadata import MetadataTable
@@ -58,6 +59,8 @@ def run_job(
 ) -> Summary:
     """A bad document is logged and counted. Only a fault of the whole run is raised."""
     _check_call(job, inputs, folder, how)
+    if folder is None:
+        job = replace(job, spec=fitted_to_terminal(job.spec))
     table = MetadataTable(metadata, job.options.encoding) if metadata else None
     summary, progress = Summary(), how.progress or (lambda summary: None)
     try:
