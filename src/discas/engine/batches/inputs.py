@@ -26,6 +26,7 @@ from discas.engine.batches.copies import (
     unpack,
     unzip,
 )
+from discas.engine.batches.ledger import reports_in
 from discas.engine.batches.unread import PassedOver, strays
 from discas.engine.checks import check_size
 from discas.engine.failures import explain
@@ -198,7 +199,7 @@ class Finder:
     def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
         try:
             reader = self._claimant(path)
-            names = [] if reader else sorted(os.listdir(path))  # noqa: PTH208
+            names = [] if reader else sorted({*os.listdir(path)} - reports_in(path))  # noqa: PTH208
         except OSError as error:
             yield Found(Source(path.name, path), below, None, explain(error))
             return

@@ -177,6 +177,18 @@ def is_output(path: Path) -> bool:
     return False
 
 
+def reports_in(folder: Path) -> set[str]:
+    """The names of the counts, concordances and charts that lie here as discas wrote them."""
+    folder = folder.resolve()
+    try:
+        state = (folder / LEDGER).stat()
+        ledger = _ledger(folder, state.st_mtime_ns, state.st_size)
+        kinds = ledger.acting_as("findings"), ledger.acting_as("plot")
+        return {path.name for kind in kinds for path in kind.files() if not kind.objection(path)}
+    except OSError:
+        return set()
+
+
 @lru_cache(maxsize=32)
 def _ledger(folder: Path, *version: int) -> Ledger:
     return Ledger(folder, "run")
