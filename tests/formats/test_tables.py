@@ -127,7 +127,15 @@ def test_texts_survive_a_table(tmp_path_factory, texts, delimiter):
 def test_only_plain_numbers_are_numbers():
     texts = ["12", "12.0", "-0.5", "007", "1,234", "1e5", "nan", "1" * 18, "TRUE", "7,5"]
     values = [12, 12, -0.5, "007", "1,234", "1e5", "nan", "1" * 18, True, 7.5]
-    assert [repr(typed(text, decimal_comma=True)) for text in texts] == list(map(repr, values))
+    texts += ["1e+05", "7,15E+01", "2.5e-04", "1E+17"]
+    values += [100_000, 71.5, 0.00025, "1E+17"]
+    assert [repr(typed(text, ";")) for text in texts] == list(map(repr, values))
+
+
+@pytest.mark.parametrize(("delimiter", "value"), [(",", 1.2), ("\t", 1.2), (";", "1.200")])
+def test_a_point_among_semicolons_may_mark_thousands(tmp_path, delimiter, value):
+    grades = MetadataTable(table(tmp_path, "id|words\na|1.200\n".replace("|", delimiter)))
+    assert grades.values_for("a") == {"words": value}
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ class Record:
     """The column that was asked for, as the table spells it."""
     sheet: str = ""
     """Its sheet, if several are read."""
-    decimal_comma: bool = False
+    delimiter: str = ""
     fault: str = ""
 
     def column(self, name: str) -> str | None:
@@ -31,7 +31,7 @@ class Record:
 
     def metadata(self, *without: str | None) -> dict[str, Value]:
         values = {
-            name: typed(cell, self.decimal_comma)
+            name: typed(cell, self.delimiter)
             for name, cell in self.cells.items()
             if name not in without and cell.strip()
         }
@@ -136,5 +136,4 @@ def _records(table: _Table, path: Path, sheet: str) -> Iterator[Record]:
         # Tables that were pasted together repeat their header.
         if row.line > header.line and row.cells != header.cells:
             cells = {n: row.cells[i] if i < len(row.cells) else "" for n, i in columns.items()}
-            decimal_comma = grid.delimiter in (";", "\t")
-            yield Record(row.line, cells, key, sheet, decimal_comma, _fault(row, header, grid))
+            yield Record(row.line, cells, key, sheet, grid.delimiter, _fault(row, header, grid))
