@@ -9,6 +9,7 @@ import typer
 from discas.cli import findings_options as shared
 from discas.cli import options
 from discas.cli.findings_options import Destination, Form, json_array
+from discas.cli.terminal import tell
 from discas.core.errors import ConfigurationError
 
 
@@ -102,6 +103,9 @@ def stats(
     else:
         header = next(rows)
         destination.write(json_array(dict(zip(header, row, strict=True)) for row in rows))
+    if destination.form != Form.text and (by or plot):
+        for caution in statistics.cautions():
+            tell(caution)
     if plot:
         save_picture(plot, chart(statistics, plot, top), overwrite)
     if corpus.failed:

@@ -121,7 +121,9 @@ def _lines(hit: Hit) -> Iterator[str]:
     yield "  ".join(map(one_line, filter(None, facts)))
     implied = relation.implicit_connective and f"({relation.implicit_connective})"
     left, key = one_line(hit.left), one_line(text[hit.begin : hit.end] or implied)
-    yield f"  {' ' * (CONTEXT - cell_len(left))}{left} [{key}] {one_line(hit.right)}".rstrip()
+    is_joined = hit.begin < hit.end and text[hit.end : hit.end + 1].strip()
+    right = f"{'' if is_joined else ' '}{one_line(hit.right)}"
+    yield f"  {' ' * (CONTEXT - cell_len(left))}{left} [{key}]{right}".rstrip()
     for name, spans in zip(("Connective", "Arg1", "Arg2"), relation.parts, strict=True):
         if len(spans) > (name == "Connective"):
             yield f"  {name}: {one_line(gapped_text(text, spans))}"

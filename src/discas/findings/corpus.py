@@ -188,7 +188,7 @@ class Corpus:
             log.warning(message, len(left_out), self.needs.name, left_out[0])
         for warning in self._table.warnings() if self._table else ():
             log.warning("%s", warning)
-        self._conditions.check_found()
+        self._conditions.report()
         if not self._seen["chosen"]:
             log.warning("None of the %d documents meets --where.", self._seen["annotated"])
 

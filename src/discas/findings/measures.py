@@ -39,7 +39,7 @@ class Measure(NamedTuple):
     def marks(self, document: Document) -> Marks:
         marks: Marks = {}
         seen: Counter[object] = Counter()
-        for parts, label in sorted(self.labelled(document)):  # type: ignore[type-var]
+        for parts, label in sorted(self.labelled(document)):
             marks[Unit(parts, seen[parts])] = label
             seen[parts] += 1
         return marks

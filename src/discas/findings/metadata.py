@@ -1,5 +1,6 @@
 """Choosing and grouping documents by their metadata: `--where` and `--by`."""
 
+import logging
 import operator
 import re
 import unicodedata
@@ -11,8 +12,10 @@ from typing import Any, Final, NamedTuple
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.findings.outline import Outline
 from discas.formats.tables.rows import Cell, cell_text
+from discas.formats.tables.values import THOUSANDS_OR_DECIMALS
 
 _NUMBER: Final = re.compile(r"[-+]?(?:\d{1,30}\.?\d*|\.\d+)")
+_ISO_DATE: Final = re.compile(r"\d{4}-\d\d(?!\d)")
 _CONDITION: Final = re.compile(r"(.+?)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
 _ORDERINGS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     "<": operator.lt,
@@ -21,6 +24,8 @@ _ORDERINGS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     ">=": operator.ge,
 }
 _MOST_KEYS_NAMED: Final = 50
+
+log = logging.getLogger("discas")
 
 
 def _tidy(text: str) -> str:
@@ -35,6 +40,12 @@ def _number(value: Cell) -> float | None:
     if isinstance(value, str):
         return float(value) if _NUMBER.fullmatch(value) else None
     return None if isinstance(value, bool) else value
+
+
+def _plain_number(value: Cell) -> float | None:
+    """A reader left 1.200 as text, since it may be 1.2 or 1200."""
+    is_doubtful = isinstance(value, str) and THOUSANDS_OR_DECIMALS.fullmatch(value)
+    return None if is_doubtful else _number(value)
 
 
 class Key:
@@ -86,17 +97,32 @@ class Condition:
         self.comparison = "=" if match[2] == "==" else match[2]
         self._text = _folded(match[3])
         self._number = _number(self._text)
+        self._given, self._unordered, self._example = text, 0, ""
 
     def holds(self, document: Outline) -> bool:
         value = self.key.value(document)
         if value is None:
             return self.comparison == "=" and not self._text
-        sides: tuple[Cell, Cell] = _folded(cell_text(value)), self._text
-        if self._number is not None:
-            sides = _number(value), self._number
-        if self.comparison in _ORDERINGS:
-            return sides[0] is not None and _ORDERINGS[self.comparison](*sides)
-        return (sides[0] == sides[1]) == (self.comparison == "=")
+        text, number = _folded(cell_text(value)), _plain_number(value)
+        if self.comparison not in _ORDERINGS:
+            is_equal = text == self._text or (number is not None and number == self._number)
+            return is_equal == (self.comparison == "=")
+        compare = _ORDERINGS[self.comparison]
+        if self._number is None:
+            if _ISO_DATE.match(text) or not _ISO_DATE.match(self._text):
+                return compare(text, self._text)
+        elif number is not None:
+            return compare(number, self._number)
+        self._unordered += 1
+        self._example = self._example or f"'{cell_text(value)[:40]}' of {document.id}"
+        return False
+
+    def report(self) -> None:
+        self.key.check_found()
+        if self._unordered:
+            kind = "date like 1999-12-31" if self._number is None else "number like 1234.5"
+            message = "--where %s left out %d document(s) whose value is no %s, such as %s."
+            log.warning(message, self._given, self._unordered, kind, self._example)
 
 
 class Conditions:
@@ -114,9 +140,10 @@ class Conditions:
         held = {condition for condition in self._all if condition.holds(document)}
         return not any(map(held.isdisjoint, self._alternatives))
 
-    def check_found(self) -> None:
+    def report(self) -> None:
+        """After the documents: raise for a key that none has, and warn of values with no order."""
         for condition in self._all:
-            condition.key.check_found()
+            condition.report()
 
 
 class Band(NamedTuple):
@@ -138,10 +165,10 @@ class Grouping:
         value = self.key.value(document)
         if not self._cuts or value is None:
             return value
-        if (number := _number(value)) is None:
+        if (number := _plain_number(value)) is None:
             raise ConfigurationError(
-                f"its {self.key.name} is '{cell_text(value)[:40]}', and bands need numbers. "
-                f"Correct it, or leave it out with --where.",
+                f"its {self.key.name} is '{cell_text(value)[:40]}', and bands need numbers "
+                "like 1234.5. Correct it, or leave it out with --where.",
                 document.id,
             )
         between = (f"{low} to under {high}" for low, high in pairwise(self._cuts))

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from discas.findings.metadata import Band, Grouping
 from discas.findings.outline import Outline
 from discas.findings.selection import Selection
 from discas.formats.tables.rows import Cell, Row, cell_text, metadata_columns
+
+_FEW_DOCUMENTS: Final = 10
 
 
 class Group(NamedTuple):
@@ -137,6 +139,10 @@ class Statistics:
             for item, count, length, rate, difference in zip(self.items, *columns, strict=True):
                 mean = length / count if count and self.of == "edus" else None
                 yield Figure(group, item, int(count), rate, difference, mean)
+
+    def cautions(self) -> Iterator[str]:
+        if any(1 < group.documents < _FEW_DOCUMENTS for group in self.groups):
+            yield f"Intervals over fewer than {_FEW_DOCUMENTS} documents are too narrow to rely on."
 
     def rows(self) -> Iterator[Row]:
         """The header, and then the figures."""

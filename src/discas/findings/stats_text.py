@@ -10,7 +10,6 @@ from discas.findings.stats import Estimate, Figure, Statistics
 _GROUPS_SIDE_BY_SIDE: Final = 30
 """Up to so many, the groups of one item stand together. More are printed as they are counted."""
 _ROWS_MEASURED: Final = 10_000
-_FEW_DOCUMENTS: Final = 10
 
 
 def _interval(estimate: Estimate | None, sign: str = "") -> str:
@@ -71,5 +70,4 @@ def _notes(statistics: Statistics) -> Iterator[str]:
     groups = statistics.groups
     if len(groups) > 1:
         yield f"Differences are from {one_line(groups[0].name)}; * marks an interval without 0."
-    if any(1 < group.documents < _FEW_DOCUMENTS for group in groups):
-        yield f"Intervals over fewer than {_FEW_DOCUMENTS} documents are too narrow to rely on."
+    yield from statistics.cautions()
