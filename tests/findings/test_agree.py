@@ -1,0 +1,121 @@
+"""`discas agree`."""
+
+import json
+from collections import Counter
+
+import pytest
+from findings_support import REASON, RESULT, essay, stored
+from format_support import saved
+from hypothesis import given
+from hypothesis import strategies as st
+from inception_support import Editor, project, xmi_of, zipped
+from sklearn.metrics import cohen_kappa_score
+from tree_support import tower
+
+import discas
+from discas.core.layers import Edu, Token
+from discas.findings.coefficients import cohen_kappa, krippendorff_alpha
+
+WORDS = "but", "because", "so", "yet"
+
+
+def second_opinion():
+    """It misses `yet`, has another sense for `so`, a shorter first Arg2, and one boundary less."""
+    document = essay("one", *WORDS)
+    but, because, so, _ = document.relations
+    document.relations = [but._replace(arg2=(4,)), because, so._replace(senses=(REASON,))]
+    document.edus = [*document.edus[:6], Edu(18, 24)]
+    return document
+
+
+@pytest.fixture
+def pair(tmp_path):
+    return stored(tmp_path / "a", essay("one", *WORDS)), stored(tmp_path / "b", second_opinion())
+
+
+@given(st.lists(st.tuples(*[st.sampled_from("abc")] * 2), min_size=1))
+def test_kappa_is_scikit_learn_s(pairs):
+    if len({label for pair in pairs for label in pair}) == 1:
+        assert cohen_kappa(Counter(pairs)) is None
+    else:
+        expected = cohen_kappa_score(*zip(*pairs, strict=True))
+        assert cohen_kappa(Counter(pairs)) == pytest.approx(expected)
+
+
+@given(st.lists(st.text("abc", min_size=1, max_size=4), max_size=12))
+def test_alpha_follows_its_definition(units):
+    def unlike(labels):
+        return sum(a != b for a in labels for b in labels) / max(len(labels) - 1, 1)
+
+    paired = [unit for unit in units if len(unit) > 1]
+    by_chance = unlike("".join(paired))
+    expected = pytest.approx(1 - sum(map(unlike, paired)) / by_chance) if by_chance else None
+    assert krippendorff_alpha(Counter(map(tuple, units))) == expected
+
+
+def test_figures_that_were_worked_out_by_hand(command, pair):
+    measures = json.loads(command("agree", *pair, "--json"))["measures"]
+    f1 = {"segment": 14 / 15, "nested_edu": 12 / 15, "connective": 6 / 7, "arg2": 4 / 7}
+    assert {key: measures[key]["f1"] / 100 for key in f1} == pytest.approx(f1, abs=1e-5)
+    # Of 24 tokens, one marks 8 and the other 7 of those.
+    chance = (8 * 7 + 16 * 17) / 24**2
+    expected = 24, (23 / 24 - chance) / (1 - chance), 1 - 47 / (15 * 33)
+    for key, figures in {"segment": expected, "sense_3": (3, 0.5, 6 / 11)}.items():
+        found = [measures[key][name] for name in ("units", "kappa", "alpha")]
+        assert found == pytest.approx(figures, abs=1e-4)
+    assert (measures["sense_2"]["kappa"], measures["inner_segment"]["units"]) == (1, 20)
+
+
+def test_each_disagreement_is_listed_once(command, pair):
+    a, b = map(str, pair)
+    assert [(row["measure"], row[a], row[b]) for row in command.rows("agree", a, b)] == [
+        ("arg2", "we stay", "stay"),
+        ("sense_3", RESULT, REASON),
+        ("nested_edu", "not marked", "marked"),
+        ("segment", "marked", "not marked"),
+        ("connective", "marked", "not marked"),
+    ]
+    assert "It shakes [yet] we stay." in command("agree", a, b)
+
+
+def test_links_are_compared(command, tmp_path):
+    other = tower()
+    other.tree, other.links = (), [other.links[0]._replace(relation="else"), *other.links[1:]]
+    folders = stored(tmp_path / "a", tower()), stored(tmp_path / "b", other)
+    measures = json.loads(command("agree", *folders, "--json"))["measures"]
+    assert measures["attachment"]["f1"] == 100
+    assert measures["link_relation"]["observed"] == pytest.approx(200 / 3, abs=1e-3)
+    assert "connective" not in measures
+
+
+def test_other_tokens_and_formats_are_no_disagreement(command, tmp_path):
+    recut = essay("one", "but")
+    (relation,) = recut.relations
+    recut.tokens = [Token(0, 1, "I"), Token(1, 2, "t"), *recut.tokens[1:]]
+    recut.sentences, recut.edus = [discas.Span(0, 7)], [Edu(0, 3), Edu(3, 7)]
+    recut.relations = [relation.shifted(1)._replace(arg1=(0, 1, 2))]
+    discas.convert(stored(tmp_path / "b", recut), tmp_path / "xmi", to="xmi")
+    first = stored(tmp_path / "a", essay("one", "but"))
+    assert command("agree", first, tmp_path / "xmi").endswith("\n0 disagreement(s).\n")
+
+
+def test_the_annotators_of_an_inception_project(command, tmp_path):
+    same, other = (Editor(xmi_of(each)) for each in (essay("one", *WORDS), second_opinion()))
+    work = project(first=[same], second=[same], third=[other], CURATION_USER=[same])
+    export = saved(tmp_path / "project.zip", zipped(work))
+    report = json.loads(command("agree", export, "--json"))
+    assert report["annotators"] == ["first", "second", "third"]
+    assert [each["measures"]["sense_3"]["kappa"] for each in report["pairs"]] == [1, 0.5, 0.5]
+    assert report["measures"]["sense_3"]["kappa"] == pytest.approx(2 / 3, abs=1e-4)
+    (row, *_) = command.rows("agree", export, "--annotator=third", "--annotator=CURATION_USER")
+    assert (row["third"], row["CURATION_USER"]) == ("stay", "we stay")
+
+
+def test_what_cannot_be_compared_is_named(command, pair):
+    a, b = pair
+    command("agree", a, status=2)
+    assert "one annotator" in command.messages
+    stored(a, essay("alone", "so"), essay("edited", "so"))
+    stored(b, essay("edited", "because", "but"))
+    assert "on 1 document(s)" in command("agree", a, b, status=1)
+    assert "such as alone" in command.messages and "edited" in command.messages
