@@ -5,6 +5,7 @@ the script that one would write with `json.load`, and the same script over whole
 """
 
 import argparse
+import re
 import statistics
 import sys
 import tempfile
@@ -78,6 +79,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=1_000_000)
     parser.add_argument("--sentences", type=int, help="cut the documents to so many sentences")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", default="", help="a regular expression for the rows to measure")
     arguments = parser.parse_args()
     documents = list(read_documents([arguments.corpora / "gum"], ReadOptions(True, "dev")))
     if arguments.sentences:
@@ -96,9 +98,12 @@ def main() -> None:
             "find --to csv",
         ):
             commands[f"`{call}`"] = [str(DISCAS), *call.split()]
-        print(f"{count:,} documents, {words:,} words\n")
+        megabytes = sum(path.stat().st_size for path in Path(folder).iterdir()) / 1e6
+        print(f"{count:,} documents, {words:,} words, {megabytes:,.0f} MB\n")
         print("| | CPU seconds | Peak MB |\n|---|--:|--:|")
         for name, command in commands.items():
+            if not re.search(arguments.only, name):
+                continue
             runs = [usage([*command, folder]) for _ in range(arguments.runs)]
             seconds, peak = map(statistics.median, zip(*runs, strict=True))
             print(f"| {name} | {seconds:.1f} | {peak * 1000:.0f} |", flush=True)
