@@ -94,6 +94,11 @@ def test_blocks_start_at_the_bars(marked, save):
     assert list(map(tidy, found)) == list(map(tidy, marked.split("|")))
 
 
+def test_each_row_of_a_table_is_a_sentence():
+    rows = ["| Year | Sales |", "|---|---|", "| 2019 | up |", "| 2020 | down |"]
+    assert sentences("\n".join(rows)) == rows
+
+
 @pytest.mark.parametrize("width", range(20, 100, 3))
 def test_wrapping_prose_makes_no_blocks(width):
     prose = (

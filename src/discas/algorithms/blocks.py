@@ -18,10 +18,11 @@ _ORDINAL: Final = r"(?P<ordinal>\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
 _TIME: Final = r"(?:\d{1,4}[./-]\d\d?[./-]\d{1,4},?\s)?\d\d?[:h]\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?"
 _NAME: Final = r"(?P<name>\p{L}[\w.'’-]{0,30}(?: [\p{Lu}\d][\w.'’-]{0,30}){0,2})"
 _CHECKBOX: Final = r"(?:\s+\[[ xX]\])?"
-# What may open a line, by kind. The first three kinds do not occur by chance in wrapped prose.
+# What may open a line, by kind. The first four kinds do not occur by chance in wrapped prose.
 _OPENERS: Final = {
     "bullet": regex.compile(r"[•◦▪▫‣⁃●○■□◆►▶➢➤✓✔☐☑\uf0a7\uf0b7]"),
     "heading": regex.compile(r"#{1,6}(?=\s+[\p{Lu}\d])"),
+    "row": regex.compile(r"\|(?=.*\|$)"),
     "message": regex.compile(
         rf"(?:\[{_TIME}\]|\({_TIME}\)|{_TIME}(?:\s-)?)\s+(?:{_NAME}\s?:|<\S{{1,30}}>)(?=\s)"
     ),
@@ -34,7 +35,7 @@ _OPENERS: Final = {
         rf"(?:{_NAME}(?:\s[(\[]{_TIME}[)\]])?\s?:|<(?P<name>\w{{1,30}})>)(?=\s)"
     ),
 }
-_CERTAIN: Final = frozenset({"bullet", "heading", "message"})
+_CERTAIN: Final = frozenset({"bullet", "heading", "row", "message"})
 _ROMAN: Final = [
     tens + units
     for tens in ("", "x", "xx")
