@@ -1,25 +1,18 @@
 """What `en` is measured against: PyTorch, its own bare encoder, and another segmenter."""
 
-import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from unittest.mock import patch
 
 from timing import cores, seconds
 
 from discas.core.document import Document
 from discas.core.layers import Edu, Token
-from discas.engine.batches.executors import threads_each
 from discas.engine.loading.descriptors import load_pipeline
-from discas.neural.encoder import Encoder
 from discas.neural.passage import Passage
-from discas.neural.windows import Indices
 
 # Runs in the peer's own environment, and prints nothing that we read.
 _FENG_HIRST = """
@@ -45,10 +38,6 @@ def encoder_passes(documents: Sequence[Document]) -> dict[str, Callable[[], obje
     spec = load_pipeline("en")
     encoder, tokenizer = spec.resources[0].create(), spec.stages[0].create()
     encoder.load()
-    halves = [spec.resources[0].create() for _ in range(2)]
-    with patch.dict(os.environ, DISCAS_THREADS=threads_each(2)):
-        for half in halves:
-            half.load()
     windows = []
     for document in documents:
         raw = Document(document.text, language="en")
@@ -63,16 +52,11 @@ def encoder_passes(documents: Sequence[Document]) -> dict[str, Callable[[], obje
             for ids in windows:
                 model(torch.as_tensor(ids)[None])
 
-    def bare(encoder: Encoder, share: Iterable[Indices]) -> None:
-        for ids in share:
+    def bare() -> None:
+        for ids in windows:
             encoder.runtime.hidden_states(ids)
 
-    def bare_twice() -> None:
-        with ThreadPoolExecutor(2) as threads:
-            # Both draw from one iterator, so neither waits for the other.
-            list(threads.map(partial(bare, share=iter(windows)), halves))
-
-    return {"pytorch": pytorch, "bare": partial(bare, encoder, windows), "bare 2": bare_twice}
+    return {"pytorch": pytorch, "bare": bare}
 
 
 def feng_hirst(python: Path, texts: Path) -> tuple[float, dict[str, list[list[str]]]]:

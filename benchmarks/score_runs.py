@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,18 +10,21 @@ from discas.core.errors import ConfigurationError
 from discas.engine.batches.fingerprints import components_digest, digest
 from discas.engine.loading.components import load_component
 from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec
+from discas.engine.loading.specs import ComponentSpec, PipelineSpec, write_pipeline
 from discas.evaluation.reference import Reference, references
 from discas.evaluation.results import Result
 from discas.evaluation.run import score_systems
 from discas.evaluation.systems import Predictor
+from discas.evaluation.tables import Table, f1_cell, metric_name
 from discas.training.corpus import layers_of, read_corpus
+from discas.training.fitting import Fitting, chosen_components
 from discas.training.run import train
 
 CORPORA = {
     "GUM": "gum",
     "ANNODIS": "disrpt/fra.sdrt.annodis",
-    "TED-MDB": "disrpt/eng.pdtb.tedm",
+    "TED-MDB": "ted-mdb/English",
+    "TED-MDB in DISRPT": "disrpt/eng.pdtb.tedm",
     "GUM in DISRPT": "disrpt/eng.pdtb.gum",
 }
 STAGE_ORDER = ["chunks", "boundary", "repair", "connective", "arguments", "nonexplicit", "sense"]
@@ -90,3 +94,28 @@ class Runs:
             print(f"{corpus}: training {pipeline} with {setting}", file=sys.stderr)
             train(pipeline, self.corpora / CORPORA[corpus], folder, overrides=[setting])
         return load_pipeline(folder)
+
+    def without_genres(self, genres: Collection[str], settings: Sequence[str]) -> PipelineSpec:
+        """`en`, trained from nothing on the rest of GUM. An interrupted training resumes."""
+        folder = (self.cache / "-".join(["without", *genres])).resolve()
+        if not (folder / "pipeline.yaml").exists():
+            print(f"GUM: training en without {', '.join(genres)}", file=sys.stderr)
+            spec = load_pipeline("en", ["encoder.warm_start=false", *settings])
+            entries = read_corpus(self.corpora / CORPORA["GUM"], spec, "train")
+            documents = [r.document for r in references(entries) if r.genre not in genres]
+            models = Fitting(spec, documents, folder).run(chosen_components(spec))
+            write_pipeline(load_pipeline("en"), folder / "pipeline.yaml", models)
+        return load_pipeline(folder)
+
+
+def f1_table(results: Iterable[Result | None], metrics: Sequence[str]) -> str:
+    rows = [
+        [result.name, *(f1_cell(result.metrics.get(metric)) for metric in metrics)]
+        for result in filter(None, results)
+    ]
+    return Table("", ["Pipeline", *map(metric_name, metrics)], rows).markdown()
+
+
+def bundled(runs: Runs, name: str, corpus: str, raw: bool = False) -> Result | None:
+    label = f"`{name}`, raw text" if raw else f"`{name}`"
+    return runs.score(label, load_pipeline(name), corpus, raw)

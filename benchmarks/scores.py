@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from score_runs import Runs, stage, stages_of, with_stages
+import score_english
+from pages import ROOT, fill, processor
+from score_runs import Runs, bundled, f1_table, stage, stages_of, with_stages
 
 from discas.algorithms.brackets import classes_of
 from discas.annotators.boundary_maxent import LEARNED, fixed_classes
@@ -17,33 +19,33 @@ from discas.core.layers import BOUNDARY_LABELS, Boundary
 from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.metrics import score, total
 from discas.evaluation.results import Result
-from discas.evaluation.tables import Table, f1_cell, genre_table, metric_name, score_table
+from discas.evaluation.tables import HEADLINE, Table, f1_cell, genre_table, metric_name, score_table
 
-ROOT = Path(__file__).resolve().parents[1]
 EDU_METRICS = ("segment", "nested_edu", "embedded_edu")
 RELATION_METRICS = ("connective", "arg1", "arg2", "explicit", "non_explicit", "parser")
 CORPUS_OF = {"en": "GUM", "fr": "ANNODIS"}
-HEAD = """# Scores
+HEADLINE_ROWS = (
+    ("en", "GUM", "raw text"),
+    ("classic-en", "GUM", "gold parses"),
+    ("paper-edu-en", "GUM", "gold parses"),
+    ("paper-clac", "GUM", "gold parses"),
+    ("fr", "ANNODIS", "raw text"),
+    ("classic-fr", "ANNODIS", "automatic parses"),
+    ("paper-edu-fr", "ANNODIS", "automatic parses"),
+)
+HEAD = f"""# Scores
 
 F1 on the **dev** splits, from models trained on the train splits. Settings were tuned on dev, so
 expect a little less on other text of the same kind. GUM has 30 dev documents and ANNODIS 11.
-[Evaluation](evaluation.md) defines the metrics. The int8 figures of `en` and `fr` are from an Intel
-Xeon (Ice Lake), and move by a few tenths with the type of CPU.
+[Evaluation](evaluation.md) defines the metrics. The int8 figures of `en` and `fr` move by a few
+tenths with the type of CPU; these are from: {processor()}.
 
-This page is generated. To redo all of it, or only the sections that you name:
+This page and the README's table are generated. To redo all of it, or the sections that you name:
 
 ```console
 $ DISCAS_CORPORA=/path/to/corpora python benchmarks/scores.py [SECTION...]
 ```
 """
-
-
-def f1_table(results: Iterable[Result | None], metrics: Sequence[str]) -> str:
-    rows = [
-        [result.name, *(f1_cell(result.metrics.get(metric)) for metric in metrics)]
-        for result in filter(None, results)
-    ]
-    return Table("", ["Pipeline", *map(metric_name, metrics)], rows).markdown()
 
 
 def swap_table(base: Result | None, swaps: Iterable[Result | None], metrics: Sequence[str]) -> str:
@@ -58,11 +60,6 @@ def swap_table(base: Result | None, swaps: Iterable[Result | None], metrics: Seq
     return Table("", ["Pipeline", *map(metric_name, metrics)], rows).markdown()
 
 
-def bundled(runs: Runs, name: str, corpus: str, raw: bool = False) -> Result | None:
-    label = f"`{name}`, raw text" if raw else f"`{name}`"
-    return runs.score(label, load_pipeline(name), corpus, raw)
-
-
 def pipelines(runs: Runs) -> Iterator[str]:
     yield (
         "Unless a row says raw text, the pipeline is given the corpus's tokens and sentences, and "
@@ -73,8 +70,17 @@ def pipelines(runs: Runs) -> Iterator[str]:
         names = [f"paper-edu-{language}", *["paper-clac"] * (language == "en")]
         results = [bundled(runs, n, corpus) for n in (*names, f"classic-{language}", language)]
         results.append(bundled(runs, language, corpus, raw=True))
+        results += [bundled(runs, "en-0.1", corpus, raw=True)] if language == "en" else []
         yield f"### {corpus}"
         yield f1_table(results, EDU_METRICS + (RELATION_METRICS if language == "en" else ()))
+
+
+def headlines(runs: Runs) -> str:
+    results = (
+        runs.score(f"`{name}`, {given}", load_pipeline(name), corpus, given == "raw text")
+        for name, corpus, given in HEADLINE_ROWS
+    )
+    return f1_table(results, HEADLINE)
 
 
 def genres(runs: Runs) -> Iterator[str]:
@@ -89,7 +95,7 @@ def connectives(runs: Runs) -> Iterator[str]:
     yield "By DISRPT's convention. No model was trained on TED-MDB, which is transcribed talks."
     rows = [
         [f"{result.name}, {corpus}", *(f"{x:.1f}" for x in (c.precision, c.recall, c.f1))]
-        for corpus in ("TED-MDB", "GUM in DISRPT")
+        for corpus in ("TED-MDB in DISRPT", "GUM in DISRPT")
         for name in ("classic-en", "en")
         if (result := bundled(runs, name, corpus))
         for c in [result.metrics["connective"]]
@@ -183,6 +189,11 @@ def syntax(runs: Runs) -> Iterator[str]:
 
 SECTIONS: dict[str, tuple[str, Callable[[Runs], Iterator[str]]]] = {
     "pipelines": ("The bundled pipelines", pipelines),
+    "trees": ("RST trees", score_english.trees),
+    "confidences": ("Confidences", score_english.confidences),
+    "probe": ("Rare connectives", score_english.rare_connectives),
+    "talks": ("Another corpus", score_english.talks),
+    "unseen": ("Unseen genres", score_english.unseen_genres),
     "genres": ("By genre", genres),
     "connectives": ("Connectives on DISRPT data", connectives),
     "edu-swaps": ("Swapping an EDU stage", edu_swaps),
@@ -214,6 +225,8 @@ def main() -> int:
     titles = [title for title, _ in SECTIONS.values() if title in bodies]
     page = [HEAD, *(f"## {title}\n\n{bodies[title].strip()}\n" for title in titles)]
     write_atomically(arguments.page, "\n".join(page))
+    if "pipelines" in (arguments.sections or SECTIONS) and not runs.skipped:
+        fill("README.md", "scores", headlines(runs))
     for reason in dict.fromkeys(runs.skipped):
         print(f"left out: {reason}", file=sys.stderr)
     return 1 if runs.skipped else 0

@@ -1,0 +1,105 @@
+"""The sections of docs/scores.md that say how far `en` can be trusted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import probe
+from score_runs import Runs, bundled, f1_table
+
+from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.pipeline import Pipeline
+from discas.evaluation.metrics import METRICS
+from discas.evaluation.raw import raw_document
+from discas.evaluation.reference import Reference
+from discas.evaluation.results import Result
+from discas.evaluation.tables import HEADLINE, Table, threshold_table
+from discas.evaluation.tree_metrics import LINK_METRICS, TREE_METRICS
+from discas.training.calibrating import calibrate
+
+UNSEEN = ("essay", "fiction", "vlog")
+_JOINT_ONLY = ("sentences", "boundary", "repair", "connective", "arguments", "nonexplicit", "sense")
+SHORT_SCHEDULE = (
+    "encoder.epochs=2",
+    "encoder.learning_rate=0.001",
+    "tree.epochs=3",
+    *(f"{stage}.epochs=0" for stage in _JOINT_ONLY),
+)
+
+
+def trees(runs: Runs) -> Iterator[str]:
+    yield "On GUM, by the [original Parseval](trees.md#scoring)."
+    given = runs.score("`en`, gold EDUs", load_pipeline("en"), "GUM", gold="edus")
+    yield f1_table([bundled(runs, "en", "GUM", raw=True), given], [*TREE_METRICS, *LINK_METRICS])
+
+
+def talks(runs: Runs) -> Iterator[str]:
+    yield (
+        "Explicit relations in the two English dev talks of TED-MDB, from raw text. No model was "
+        "trained on them. Their annotators leave other connectives out of an argument's start, "
+        "and GDTB does not, so the [option](neural-annotators.md#stages) matters here."
+    )
+    setting = "arguments.pdtb_edges=true"
+    results = [
+        runs.score("`en`", load_pipeline("en"), "TED-MDB", raw=True),
+        runs.score(f"`en`, `{setting}`", load_pipeline("en", [setting]), "TED-MDB", raw=True),
+        runs.score("`en-0.1`", load_pipeline("en-0.1"), "TED-MDB", raw=True),
+    ]
+    yield f1_table(results, ("connective", "connective_sense", "connective_arguments"))
+
+
+def rare_connectives(runs: Runs) -> Iterator[str]:
+    yield (
+        "A [probe set](../benchmarks/probes/connectives-en.tsv) of model-labelled sentences, each "
+        "with one connective or look-alike. None of its sentences was trained on, but most of its "
+        "phrases are in the lexicon. `benchmarks/probe.py` lists the mistakes."
+    )
+    rows = [[f"`{name}`", *probe.shares(list(probe.outcomes(name)))] for name in ("en", "en-0.1")]
+    header = ["Pipeline", "Found whole", "Also right in sense", "Look-alikes refused"]
+    yield Table("", header, rows).markdown()
+
+
+def cross_calibrated(pipeline_name: str, dev: list[Reference]) -> Result:
+    """Each half of the documents is scored with a calibration that was fitted on the other."""
+    pipeline = Pipeline(load_pipeline(pipeline_name), given={"Token", "Sentence"})
+    pipeline.load()
+    result, metrics = Result(pipeline_name), {m: METRICS[m] for m in HEADLINE}
+    for fitted, scored in ((dev[::2], dev[1::2]), (dev[1::2], dev[::2])):
+        ids = [stage.id for stage in pipeline.stages]
+        calibrate(pipeline.stages, ids, [reference.document for reference in fitted])
+        for reference in scored:
+            pipeline.process(document := raw_document(reference.document, "en"))
+            result.documents.append(reference.scores(document, metrics))
+    return result
+
+
+def confidences(runs: Runs) -> Iterator[str]:
+    yield (
+        "The relations of `en` that have at least some confidence, on GUM from raw text. One is "
+        "right if both arguments and its sense are. The bundled calibration is fitted on dev, so "
+        "here each half of dev is scored with one that was fitted on the other half."
+    )
+    table = threshold_table(cross_calibrated("en", runs.dev("GUM")))
+    yield table.markdown()
+    yield table.note
+
+
+def _part(result: Result, name: str, genres: Iterable[str]) -> Result:
+    return replace(result, name=name, documents=[d for d in result.documents if d.genre in genres])
+
+
+def unseen_genres(runs: Runs) -> Iterator[str]:
+    yield (
+        f"A model trained from nothing for two epochs, without GUM's genres {', '.join(UNSEEN)}, "
+        "beside `en`, which knows them. From raw text. The short training costs something in "
+        "every genre; what it costs more in those three is the price of a new kind of text. They "
+        "have six dev documents, so the figures are rough."
+    )
+    short = runs.score("Short training", runs.without_genres(UNSEEN, SHORT_SCHEDULE), "GUM", True)
+    full = runs.score("`en`", load_pipeline("en"), "GUM", raw=True)
+    others = {reference.genre for reference in runs.dev("GUM")} - set(UNSEEN)
+    results = [
+        _part(result, f"{result.name}, {name}", genres)
+        for name, genres in (("the three genres", UNSEEN), ("the other twelve", others))
+        for result in filter(None, (short, full))
+    ]
+    yield f1_table(results, HEADLINE)
