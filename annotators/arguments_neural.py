@@ -1,7 +1,6 @@
 """The arguments of connectives, from the encoder and the EDUs."""
 
-from discas.algorithms.layout import well_opened
-from discas.algorithms.relations import replace_connectives, trimmed
+from discas.algorithms.relations import replace_connectives
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.neural.arguments import (
@@ -10,6 +9,7 @@ from discas.neural.arguments import (
     argument_case,
     calibrated_arguments,
     find_arguments,
+    with_edges,
 )
 from discas.neural.stage import NeuralStage
 
@@ -26,10 +26,7 @@ class NeuralArguments(NeuralStage[ArgumentParameters], Calibrated):
             wanted = [r for r in passage.relations if r.connective and r.anchor in own]
             relations = find_arguments(self.sessions["arguments"], passage, vectors, wanted)
             found += [calibrated_arguments(r, calibration).shifted(offset) for r in relations]
-        if self.heeds_layout:
-            found = [well_opened(relation, document) for relation in found]
-        if self.parameters.trim_punctuation:
-            found = list(trimmed(found, document.tokens))
+        found = with_edges(found, document, self.heeds_layout, self.parameters)
         replace_connectives(document, found)
 
     def calibrate(self, pairs: Pairs) -> None:

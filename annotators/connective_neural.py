@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from discas.algorithms.calibration import from_log_odds, log_odds
-from discas.algorithms.inventory import Inventory
+from discas.algorithms.inventory import Inventory, opens_clause
 from discas.algorithms.known_connectives import mine_phrases, nearest_known
 from discas.algorithms.lexicon import Match, Text, entry_at, longest, spelling
 from discas.algorithms.paired_connectives import join_pairs, mine_pairs
@@ -31,6 +31,7 @@ from discas.neural.stage import NeuralStage
 _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "altlex", "inside"))
 # A calibration is fitted on the candidates from this raw probability up.
 _LEAST_CALIBRATED: Final = 0.02
+_OPENING_ALTLEX: Final = 0.7
 
 
 class ConnectiveParameters(InventoryParameters):
@@ -108,12 +109,14 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             return
         text, tags = self.passage(document).text(), self._tags(document)
         tagged = join_pairs(text, list(self._tagged(tags, text)), self.learned["pairs"])
-        chances = {
-            match: self._adjusted(match, chance) for match, chance in self._judged(document, tags)
-        }
+        chances = {m: self._adjusted(text, m, chance) for m, chance in self._judged(document, tags)}
         likely = (match for match, p in chances.items() if p >= self.parameters.threshold)
         found = [
-            Relation("Explicit", match.indices, detection_confidence=confidence(chances[match]))
+            Relation(
+                "AltLex" if self._judge.inventory.is_altlex(match.entry) else "Explicit",
+                match.indices,
+                detection_confidence=confidence(chances[match]),
+            )
             for match in longest(likely)
         ]
         # What the inventory lists is the judge's to decide, and the tagger adds the rest.
@@ -136,8 +139,11 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             pieces.append(softmax(scores)[own.start : own.stop])
         return np.vstack(pieces)
 
-    def _adjusted(self, match: Match, chance: float) -> float:
+    def _adjusted(self, text: Text, match: Match, chance: float) -> float:
         chance = self.calibration("listed")(chance)
+        if self._judge.inventory.is_altlex(match.entry) and opens_clause(text, match.indices[0]):
+            # A prior, as the judge has learnt that a phrase with a verb is no connective.
+            chance = max(chance, _OPENING_ALTLEX)
         bonus = self.parameters.lexicon_bonus
         return from_log_odds(log_odds(chance) + bonus) if match.entry in self._added else chance
 

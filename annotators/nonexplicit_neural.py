@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.layout import well_opened
-from discas.algorithms.relations import confidence, scored_parts, trimmed
+from discas.algorithms.relations import confidence, scored_parts, unmarked
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.layers import Relation
@@ -19,6 +18,7 @@ from discas.neural.arguments import (
     argument_case,
     calibrated_arguments,
     find_arguments,
+    with_edges,
 )
 from discas.neural.inputs import (
     NONEXPLICIT_TYPES,
@@ -66,6 +66,9 @@ class NonExplicitParameters(ArgumentParameters):
         le=1,
         description="The least probability of a relation with these arguments; lower finds more.",
     )
+    beside_altlex: bool = Field(
+        True, description="Also give a relation whose arguments an AltLex already links."
+    )
 
 
 class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
@@ -100,11 +103,10 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
                 for relation in map(self._calibrated, argued)
                 if relation.arg1 and relation.arg2 and (relation.confidence or 0) >= threshold
             ]
-        if self.heeds_layout:
-            opened = (well_opened(relation, document) for relation in found)
-            found = [relation for relation in opened if relation.arg1 and relation.arg2]
-        if self.parameters.trim_punctuation:
-            found = list(trimmed(found, document.tokens))
+        if not self.parameters.beside_altlex:
+            found = list(unmarked(found, (r for r in document.relations if r.type == "AltLex")))
+        edged = with_edges(found, document, self.heeds_layout, self.parameters)
+        found = [relation for relation in edged if relation.arg1 and relation.arg2]
         document.relations = found + [r for r in document.relations if r.connective]
 
     def _calibrated(self, relation: Relation) -> Relation:

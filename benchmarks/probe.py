@@ -22,7 +22,7 @@ def outcomes(pipeline: str, probe: Path = PROBE) -> Iterator[Outcome]:
     """A look-alike is refused if no connective touches it."""
     parser = discas.load(pipeline)
     for marked in read_marked_texts(probe):
-        document = parser(marked.text)
+        document = parser.document(marked.text)
         wanted = tuple(
             index
             for index, token in enumerate(document.tokens)

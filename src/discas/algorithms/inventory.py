@@ -23,6 +23,7 @@ class Use(NamedTuple):
     kind: str = ""
     senses: Sequence[str] = ()
     places: str = ""
+    type: str = "Explicit"
 
     @property
     def entry(self) -> str:
@@ -99,6 +100,9 @@ class Inventory:
 
     def uses_of(self, entry: str) -> Sequence[Use]:
         return self._uses_of.get(entry, ())
+
+    def is_altlex(self, entry: str) -> bool:
+        return any(use.type == "AltLex" for use in self.uses_of(entry))
 
     def is_common(self, entry: str) -> bool:
         return self.tally(entry).marked >= _COMMON

@@ -8,7 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from discas.algorithms.calibration import Calibration, log_odds
-from discas.algorithms.relations import confidence, scored_parts
+from discas.algorithms.layout import well_opened
+from discas.algorithms.relations import confidence, scored_parts, trimmed, with_pdtb_edges
+from discas.core.document import Document
 from discas.core.layers import Relation, Token
 from discas.neural.inputs import (
     REACH,
@@ -41,6 +43,9 @@ _NEVER: Final = -1e4
 class ArgumentParameters(HeadParameters):
     trim_punctuation: bool = Field(
         False, description="Leave out punctuation at the edges of arguments, as the PDTB does."
+    )
+    pdtb_edges: bool = Field(
+        False, description="Also leave out an argument's opening connective, if it links outward."
     )
 
 
@@ -155,6 +160,18 @@ def argument_case(
     return _evidence(found), scored_parts(found, tokens) in {
         scored_parts(r, tokens) for r in wanted
     }
+
+
+def with_edges(
+    relations: Sequence[Relation], document: Document, layout: bool, wanted: ArgumentParameters
+) -> list[Relation]:
+    """The relations with their arguments' edges as the parameters say."""
+    if layout:
+        relations = [well_opened(relation, document) for relation in relations]
+    if wanted.pdtb_edges:
+        explicit = (r for r in (*document.relations, *relations) if r.type == "Explicit")
+        return list(with_pdtb_edges(relations, explicit, document.tokens))
+    return list(trimmed(relations, document.tokens) if wanted.trim_punctuation else relations)
 
 
 def find_arguments(

@@ -97,6 +97,8 @@ class CandidateTask(Task):
         def answer(entry: str, indices: tuple[int, ...]) -> int:
             if kinds.get(indices) in ("Explicit", "NoRel"):
                 return kinds[indices] == "Explicit"
+            if self.inventory.is_altlex(entry):
+                return IGNORED
             if MARKED_PHRASES in passage.gold:
                 return IGNORED if marked.isdisjoint(indices) else 0
             if self.inventory.is_common(entry) or self.inventory.is_declined(entry):

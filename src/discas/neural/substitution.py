@@ -30,7 +30,7 @@ class Substitution:
         self._rare: dict[tuple[str, str], list[Use]] = defaultdict(list)
         for use in inventory.uses:
             taught = inventory.tally(use.entry).marked >= 20 or inventory.is_declined(use.entry)
-            if not taught and GAP not in use.phrase:
+            if not taught and use.type == "Explicit" and GAP not in use.phrase:
                 for sense in use.senses[:1]:
                     self._rare[use.kind, sense].append(use)
 

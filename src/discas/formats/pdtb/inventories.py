@@ -53,6 +53,8 @@ def _use(cells: list[str], path: Path, line: int) -> Use:
     for cell in others:
         if cell.lower() in CLASSES:
             use = use._replace(kind=cell.lower())
+        elif cell.lower() == "altlex":
+            use = use._replace(type="AltLex")
         elif re.fullmatch("[imf]+", cell):
             use = use._replace(places=cell)
         elif cell not in ("", NO_CONNECTIVE):
