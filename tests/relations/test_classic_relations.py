@@ -6,7 +6,7 @@ from support import bridge, tokenised
 
 from discas.algorithms.argument_spans import arg1_runs, arg2_runs
 from discas.algorithms.senses import best_senses
-from discas.core.layers import ROOT, Edu, Relation
+from discas.core.layers import ROOT, Edu, Relation, Span
 from discas.features.segments import segments_of
 from discas.learners.parameters import Classifier
 from discas.learners.ranking import Ranker
@@ -67,6 +67,18 @@ def test_a_conjunction_cuts_the_edu_that_holds_both_its_arguments(run, said):
     document.edus, document.relations = [Edu(0, 6)], [Relation(connective=(2,))]
     (relation,) = run("arguments-classic-en", document)
     assert said(document, relation) == ("if", "We stay", "it rains .")
+
+
+def test_a_connective_that_is_a_segment_of_its_own_finds_arg1_before_it(run, said):
+    document = parsed(
+        "We/PRP/2/nsubj walk/VBP/0/root ././2/punct But/CC/10/cc if/IN/7/mark it/PRP/7/nsubj "
+        "rains/VBZ/10/advcl ,/,/7/punct we/PRP/10/nsubj stay/VBP/0/root ././10/punct"
+    )
+    document.sentences = [Span(0, 3), Span(3, 11)]
+    document.edus = [Edu(0, 3), Edu(3, 11), Edu(4, 8)]
+    document.relations = [Relation(connective=(3,))]
+    (relation,) = run("arguments-classic-en", document)
+    assert said(document, relation) == ("But", "We walk .", "if it rains , we stay .")
 
 
 def test_a_discontinuous_connective(run, said):

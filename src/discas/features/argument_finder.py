@@ -47,8 +47,9 @@ class ArgumentFinder:
             keys = self._features.of_arg2(table, cues, runs)
             best, shares = self._arg2.choose(keys, runs.owner)
             arg2 = runs.take(best)
-            runs = _with_words(table, batch, arg1_runs(table.sentence, arg2, implicit))
-            keys = self._features.of_arg1(table, cues, runs, arg2)
+            whole = _with_opener(table, batch, arg2)
+            runs = _with_words(table, batch, arg1_runs(table.sentence, whole, implicit))
+            keys = self._features.of_arg1(table, cues, runs, whole)
             best, arg1_shares = self._arg1.choose(keys, runs.owner)
             shares[runs.owner[best]] *= arg1_shares
             arg1 = {owner: (first, last) for owner, first, last in _listed(runs.take(best))}
@@ -126,14 +127,31 @@ def _tokens(table: Segments, first: int, last: int, without: Sequence[int]) -> t
     return tuple(filterfalse(set(without).__contains__, tokens))
 
 
+def _with_opener(table: Segments, relations: Sequence[Relation], arg2: Runs) -> Runs:
+    """Each Arg2 with the segment before it, if that is its connective and opens the sentence.
+
+    In `So | if it rains | we stay`, Arg1 is then looked for in the earlier sentences.
+    """
+    if not relations[0].connective:
+        return arg2
+    before = Runs(arg2.owner, arg2.first - 1, arg2.first - 1)
+    own, sentence = table.sentence[arg2.first], table.sentence
+    opens = (sentence[before.first] == own) & (sentence[before.first - 1] != own)
+    return arg2._replace(first=arg2.first - (opens & _is_connective(table, relations, before)))
+
+
+def _is_connective(table: Segments, relations: Sequence[Relation], runs: Runs) -> NDArray[np.bool_]:
+    edges = np.array(table.edges)
+    parts = np.array([token_runs(relation.connective)[0] for relation in relations])
+    start, stop = parts[runs.owner].T
+    return np.asarray((edges[runs.first] >= start) & (edges[runs.last + 1] <= stop))
+
+
 def _with_words(table: Segments, relations: Sequence[Relation], runs: Runs) -> Runs:
     """Without the runs that hold nothing but the connective, unless a relation has no others."""
     if not relations[0].connective:
         return runs
-    edges = np.array(table.edges)
-    parts = np.array([token_runs(relation.connective)[0] for relation in relations])
-    start, stop = parts[runs.owner].T
-    empty = (edges[runs.first] >= start) & (edges[runs.last + 1] <= stop)
+    empty = _is_connective(table, relations, runs)
     others = np.bincount(runs.owner[~empty], minlength=len(relations))
     return runs.take(~empty | (others[runs.owner] == 0))
 
