@@ -38,6 +38,8 @@ class RstReader(Reader[Parameters]):
 
             found = parse_rs3(source, options.encoding)
         document = Document(found.text, source.id, options.language)
+        if not found.texts:
+            document.notices.append("the file holds no segment.")
         if options.gold:
             segments.add_segmentation(document, found, add_tokens(document, found.spans))
         return document

@@ -156,3 +156,28 @@ def test_a_sense_that_is_not_in_pdtb3_gets_a_warning(tmp_path, sense, hint):
     fields["relations"][0]["senses"] = [sense]
     [document] = read(saved(tmp_path / "a.json", json.dumps(fields)))
     assert document.notices == [f"the sense '{sense}' is not in PDTB-3, and is kept.{hint}"]
+
+
+def test_a_companion_in_capitals_is_no_document_of_its_own(tmp_path):
+    saved(tmp_path / "a.TXT", "Go.")
+    saved(tmp_path / "a.pipe", "")
+    assert len(read(tmp_path)) == 1
+
+
+def test_webanno_tsv_is_no_table_of_texts():
+    with pytest.raises(InputError, match=r"WebAnno TSV.*Export it from INCEpTION as UIMA CAS XMI"):
+        read(EXAMPLES.parent / "tests" / "cases" / "webanno.tsv")
+
+
+def test_a_zip_of_word_files(tmp_path):
+    essays = sorted((EXAMPLES / "essays").iterdir())[:2]
+    path = saved(tmp_path / "all.zip", zipped({f"9a/{e.name}": e.read_bytes() for e in essays}))
+    documents = read(path)
+    assert texts(documents) == texts(read(essays[0]) + read(essays[1]))
+    assert documents[0].metadata["path"] == f"9a/{essays[0].name}"
+
+
+def test_offsets_that_miss_the_text_of_a_cas_get_a_warning(tmp_path):
+    xmi = xmi_of(tokenised("Été est là")).replace("É".encode(), "E\u0301".encode())
+    [document] = read(saved(tmp_path / "a.xmi", xmi))
+    assert "begins or ends with a space" in document.notices[0]

@@ -80,9 +80,11 @@ def test_a_full_stop_given_twice_keeps_the_token_numbers(tmp_path):
     assert words(document, range(3)) == "Acme Inc ."
 
 
-def test_a_raw_text_with_other_line_ends_is_refused(tmp_path):
-    with pytest.raises(InputError, match=r"'yes' is not at 3\.\.6 .*line ends"):
-        read(folder(tmp_path, "Oh\r\nyes", ("Oh", 0, 2), ("yes", 3, 6)))
+def test_a_raw_text_may_have_other_line_ends_but_no_other_words(tmp_path):
+    [document] = read(folder(tmp_path, "Oh\r\nyes", ("Oh", 0, 2), ("yes", 3, 6)))
+    assert [token[:3] for token in document.tokens] == [(0, 2, "Oh"), (4, 7, "yes")]
+    with pytest.raises(InputError, match=r"'yes' is not at 3\.\.6 .*is the original"):
+        read(folder(tmp_path, "Oh my yes", ("Oh", 0, 2), ("yes", 3, 6)))
 
 
 def test_an_id_cannot_name_a_file_outside_raw(tmp_path):

@@ -171,6 +171,19 @@ def test_a_malformed_row_is_named(tmp_path, old, new, message):
         read(corpus(tmp_path, rels=NESTING.replace(old, new)))
 
 
+def test_an_empty_table_is_refused(tmp_path):
+    saved(corpus(tmp_path).with_suffix(".rels"), "")
+    with pytest.raises(InputError, match=r"dev\.rels: it is empty"):
+        read(tmp_path)
+
+
+def test_a_mistyped_relation_does_not_become_a_link_unnoticed(tmp_path):
+    write([bridge()], tmp_path, "conllu", "rels")
+    path = tmp_path / "note.rels"
+    saved(path, path.read_text(encoding="utf-8").replace("\texplicit\t", "\texplict\t"))
+    assert "such as 'explict', is no PDTB relation type" in read(tmp_path)[0].notices[-1]
+
+
 def test_rows_of_an_unknown_document_get_a_notice(tmp_path, caplog):
     read(corpus(tmp_path, rels=NESTING.replace("\na\t", "\nA\t")))
     assert "rows of 1 document(s) that are not in fra.sdrt.toy_dev.conllu" in caplog.text

@@ -79,6 +79,14 @@ def test_with_kept_arguments_the_rows_are_golds_and_the_labels_are_not(corpus, t
     assert "B-conn" not in cells(tmp_path / "out" / f"{NAME}.conllu")[0][9]
 
 
+def test_a_label_of_an_unknown_scheme_is_unified_as_the_input_does(corpus, tmp_path):
+    rels = corpus.with_suffix(".rels")
+    saved(rels, rels.read_text().replace("contingency.cause.reason", "kausa"))
+    command = ["run", str(saved(tmp_path / "p.yaml", "stages: []")), str(corpus), "--to", "disrpt"]
+    assert execute([*command, "-o", f"{tmp_path}/out", "--keep", "relations"]) == 0
+    assert cells(tmp_path / "out" / rels.name)[2][-2:] == ["kausa", "causal"]
+
+
 def test_other_input_gives_its_own_rows(tmp_path):
     text = {"text": "We left and slept", "tokens": [{"begin": 0, "end": 2}, {"begin": 3, "end": 7}]}
     parts = {"arg1": {"spans": [[0, 2]]}, "arg2": {"spans": [[3, 7]]}}
@@ -131,6 +139,6 @@ def test_the_unified_labels_are_the_shared_task_s(format_samples, corpora):
     official = json.loads((format_samples / "disrpt" / "mapping_disrpt25.json").read_bytes())
     assert set(UNIFIED_LABELS) == set(official.values())
     assert {name: unified(name) or label for name, label in official.items()} == official
-    for corpus in ("eng.pdtb.gum", "eng.pdtb.tedm", "fra.sdrt.annodis"):
+    for corpus in ("eng.pdtb.gum", "eng.pdtb.tedm", "fra.sdrt.annodis", "spa.rst.rststb"):
         rows = cells(corpora / "disrpt" / corpus / f"{corpus}_dev.rels")[1:]
         assert [unified(row[-2].split(";")[0]) for row in rows] == [row[-1] for row in rows]

@@ -256,3 +256,8 @@ def test_signals_and_secondary_edges_are_named_as_left_out(tmp_path):
         5,
         ["left out 2 signals and secondary edges."],
     )
+
+
+@pytest.mark.parametrize("name", ["a.rsd", "a.dis"])
+def test_an_empty_file_gets_a_notice(tmp_path, name):
+    assert read(saved(tmp_path / name, "\n"))[0].notices == ["the file holds no segment."]

@@ -199,7 +199,7 @@ class Finder:
     def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
         try:
             reader = self._claimant(path)
-            names = [] if reader else sorted({*os.listdir(path)} - reports_in(path))  # noqa: PTH208
+            listed = set() if reader else {*os.listdir(path)} - reports_in(path)  # noqa: PTH208
         except OSError as error:
             yield Found(Source(path.name, path), below, None, explain(error))
             return
@@ -207,7 +207,7 @@ class Finder:
         if reader:
             yield from self._corpus(path, below, reader)
         unclaimed, claimed_any = [], False
-        for name in names:
+        for name in sorted(listed, key=_order):
             child = path / name
             if name.startswith(".") or name in _NEVER_DOCUMENTS or plain_name(child) in companions:
                 continue
@@ -279,6 +279,12 @@ class Finder:
                 yield found
             else:
                 log.warning("Passed over %s", found.locate(explain(error)))
+
+
+def _order(name: str) -> tuple[str, str]:
+    """A file comes before its companions, such as X.pipe before X.TXT, in any letter case."""
+    stem, dot, suffix = name.rpartition(".")
+    return (stem + dot + suffix.lower() if dot else name), name
 
 
 def _place(

@@ -38,6 +38,11 @@ def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> No
     document.relations = merged(alone + relations)
     if document.edus:
         _add_links(document, links)
+        if odd := [row for row in links if "." in row.label and senses.is_known(row.label)]:
+            document.notices.append(
+                f"read {len(odd)} .rels row(s) with a PDTB sense as links between EDUs, since "
+                f"their rel_type, such as '{odd[0].type[:20]}', is no PDTB relation type."
+            )
     elif links:
         document.notices.append(
             f"left out {len(links)} .rels row(s) that have no PDTB relation type and sense."

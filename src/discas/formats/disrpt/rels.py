@@ -38,6 +38,8 @@ def rels_by_document(path: Path, encoding: str) -> dict[str, Excerpt]:
         elif line.strip() and line.rstrip() != header.rstrip():
             name = line.partition("\t")[0].strip()
             rows.setdefault(name, []).append(f"{number}\t{line.rstrip(chr(10))}\n")
+    if not header:
+        raise InputError("it is empty, without even a header. Copy it again, or remove it.", path)
     return {name: excerpt(name, path, 1, header + "".join(own)) for name, own in rows.items()}
 
 

@@ -1,6 +1,6 @@
 """Writing relations, or links between EDUs, as the rows of a DISRPT .rels table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Final
 
@@ -22,10 +22,10 @@ HEADER: Final = "\t".join(COLUMNS) + "\n"
 CONTEXT_TOKENS: Final = 200
 
 
-def label_cells(labels: Sequence[str]) -> list[str]:
-    """orig_label and label. A label that DISRPT does not know stands for itself."""
+def label_cells(labels: Sequence[str], known: Mapping[str, str] | None = None) -> list[str]:
+    """orig_label and label. One of another scheme is looked up in `known`, or stands for itself."""
     own = [one_cell(label.lower()) for label in labels if label] or ["_"]
-    return [";".join(own), unified(own[0]) or level2(own[0])]
+    return [";".join(own), unified(own[0]) or (known or {}).get(own[0]) or level2(own[0])]
 
 
 class _Table:

@@ -59,9 +59,11 @@ def _gold_rows(document: Document, source: Source, table: Source, as_given: bool
     else:
         parsed = parse_conllu(source, ReadOptions())
         labels = _predicted(document, parsed, parse_rows(table, parsed.token_of))
+    known = {row["orig_label"].lower().split(";")[0]: row.get("label", "") for row in rows}
+    known.pop("_", None)
     for row, own in zip(rows, labels, strict=True):
         cells = [row.get(column, "_") for column in rels_output.COLUMNS[:-2]]
-        yield "\t".join([*cells, *rels_output.label_cells(own)]) + "\n"
+        yield "\t".join([*cells, *rels_output.label_cells(own, known)]) + "\n"
 
 
 def _predicted(document: Document, parsed: Parsed, rows: Sequence[Row]) -> list[Sequence[str]]:

@@ -19,6 +19,7 @@ def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
     """One message for each flaw, with its text and the character at which it starts."""
     tokens = TokenOffsets(document.tokens)
     return [
+        *_shifted_tokens(document),
         *_off_token_edges(cas, tokens),
         *_crossing_edus(cas, tokens),
         *_outside_edus(document, tokens),
@@ -31,6 +32,14 @@ def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
 
 def _the(fs: FeatureStructure) -> str:
     return f"the {describe(fs)} at character {fs.begin}"
+
+
+def _shifted_tokens(document: Document) -> Iterator[str]:
+    if token := next((each for each in document.tokens if each.form != each.form.strip()), None):
+        yield (
+            f"a token at character {token.begin} begins or ends with a space. Was the text changed "
+            "after it was annotated?"
+        )
 
 
 def _off_token_edges(cas: Cas, tokens: TokenOffsets) -> Iterator[str]:

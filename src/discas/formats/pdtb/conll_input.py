@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -20,6 +20,7 @@ from discas.core.layers import RELATION_TYPES, ROOT, Relation, Span, Token
 from discas.core.limits import MAX_FILE_BYTES
 from discas.formats.gold import TYPES_BY_LOWER_CASE, complete_relations, mark_relations, merged
 from discas.formats.json_checks import validated
+from discas.formats.pdtb.offsets import Counting, countings
 from discas.formats.sources import Excerpt, excerpt, stream_text, text_of, whole
 from discas.formats.treebanks import penn
 
@@ -138,11 +139,11 @@ def read_conll(source: Source, options: ReadOptions) -> Document:
     sentences = [sentence for sentence in sentences if sentence["words"]]
     document = Document(text_of(whole(raw), options.encoding), source.id, options.language)
     tokens: list[Token] = []
-    spans = []
+    spans, counting = [], _counting(sentences, document.text)
     for sentence in sentences:
         spans.append(Span(len(tokens), len(tokens) + len(sentence["words"])))
         try:
-            _add_sentence(tokens, sentence, document.text)
+            _add_sentence(tokens, sentence, document.text, counting)
         except ValueError as error:
             message = f"in sentence {len(spans)} of '{source.id}', {error}"
             raise InputError(message, source.path, source.line) from None
@@ -157,7 +158,28 @@ def read_conll(source: Source, options: ReadOptions) -> Document:
     return document
 
 
-def _add_sentence(tokens: list[Token], sentence: _Sentence, text: str) -> None:
+def _offsets(word: _Word, counting: Counting) -> tuple[int, int]:
+    begin, end = word["CharacterOffsetBegin"], word["CharacterOffsetEnd"]
+    return (counting.position(begin), counting.position(end)) if begin >= 0 else (begin, end)
+
+
+def _counting(sentences: Sequence[_Sentence], text: str) -> Counting:
+    """The first by which the plain words are in their places: a checkout may change line ends."""
+    words = [each for sentence in sentences for each in sentence["words"] if _is_plain(each[0])]
+    fitting = (
+        counting
+        for counting in countings(text)
+        if all(text[slice(*_offsets(fields, counting))] == word for word, fields in words)
+    )
+    return next(fitting, Counting(0, ()))
+
+
+def _is_plain(word: str) -> bool:
+    """Whether the parses spell a word as the text does, which they do not for brackets."""
+    return word.isascii() and word.isalpha()
+
+
+def _add_sentence(tokens: list[Token], sentence: _Sentence, text: str, counting: Counting) -> None:
     first, count = len(tokens), len(sentence["words"])
     heads: list[int | None] = [None] * count
     labels = [""] * count
@@ -173,16 +195,16 @@ def _add_sentence(tokens: list[Token], sentence: _Sentence, text: str) -> None:
         heads[looping], labels[looping] = None, ""
 
     for (word, fields), governor, label in zip(sentence["words"], heads, labels, strict=True):
-        begin, end = fields["CharacterOffsetBegin"], fields["CharacterOffsetEnd"]
+        begin, end = _offsets(fields, counting)
         if tokens and tokens[-1].begin < begin < tokens[-1].end:
             # The full stop of "Inc." is given again where it also ends the sentence.
             tokens[-1] = tokens[-1]._replace(end=begin, form=text[tokens[-1].begin : begin])
         if not (tokens[-1].end if tokens else 0) <= begin < end <= len(text) or (
-            word.isascii() and word.isalpha() and text[begin:end] != word
+            _is_plain(word) and text[begin:end] != word
         ):
             raise ValueError(
                 f"'{word}' is not at {begin}..{end} of the raw text. Check that the raw file is "
-                "the original, with its own line ends and encoding."
+                "the original, and its encoding."
             )
         tag = fields.get("PartOfSpeech", "")
         governor = governor if governor is None or governor == ROOT else first + governor

@@ -1,4 +1,4 @@
-"""Finding out how a pipe file counts the characters of its raw text.
+"""Finding out how a file of offsets counts the characters of its raw text.
 
 The PDTB Annotator counts as Java does: a byte order mark is a character, a CRLF is one, and an
 emoji is two. Other tools count code points, and an editor may since have changed the line ends.
