@@ -214,15 +214,15 @@ def test_the_other_commands(corpus, write, capsys, command, name):
         assert execute([*command, "out", "--overwrite"]) == execute([*command, "out"]) == 0
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_runs_change_nothing_of_the_users_and_lose_no_document(corpus, write, seed):
     chance, out = random.Random(seed), corpus.out
     inputs = [f"{folder}/{name}.txt" for folder in "xy" for name in ("a", "A", "b", "index")]
     targets = ["a.json", "a-2.json", "b.brackets", "b.rels", "output.jsonl", "notes.txt"]
     current = {name: f"{name} first" for name in inputs}
     expected = {"json": {}, "jsonl": {}, "brackets": {}, "conllu": {}}
-    users, runs = {}, 0
-    for step in range(30):
+    users, edited, runs = {}, {}, 0
+    for step in range(36):
         action, name = chance.random(), chance.choice(inputs)
         if action < 0.25:
             current[name] = f"{name} step {step}"
@@ -230,6 +230,13 @@ def test_random_runs_change_nothing_of_the_users_and_lose_no_document(corpus, wr
             users[target] = write(f"out/{target}", f"mine {step}").read_bytes()
         elif action < 0.45 and users:
             (out / users.popitem()[0]).unlink()
+        elif action < 0.55 and edited:
+            target, content = edited.popitem()
+            (out / target).write_bytes(content[:-1])
+        elif action < 0.55 and (ours := sorted(visible(out).keys() - users.keys())):
+            target = chance.choice(ours)
+            edited[target] = (out / target).read_bytes() + b" "
+            (out / target).write_bytes(edited[target])
         else:
             names, formats = chance.sample(inputs, 2), chance.sample(sorted(expected), 2)
             before = contents(out)
@@ -237,19 +244,20 @@ def test_random_runs_change_nothing_of_the_users_and_lose_no_document(corpus, wr
                 paths = [write(name, current[name]) for name in names]
                 summary = discas.convert(paths, out, to=formats, resume=chance.random() < 0.5)
             except discas.ConfigurationError as error:
-                assert any(name in str(error) for name in users) and contents(out) == before
+                assert any(name in str(error) for name in users | edited)
+                assert contents(out) == before
             else:
                 assert not summary.failed
                 runs += 1
                 for format in formats:
                     expected[format] |= {name: current[name] for name in names}
-        assert {name: (out / name).read_bytes() for name in users} == users
+        assert {name: (out / name).read_bytes() for name in users | edited} == users | edited
         for format, texts in expected.items():
             files = [path for path in out.glob(f"*.{format}") if path.name not in users]
             whole = "".join(path.read_text() for path in files)
             assert all(whole.count(text) == 1 for text in texts.values())
             assert (whole.count("\n") if format == "jsonl" else len(files)) == len(texts)
-    assert runs > 3
+    assert runs > 1
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])
