@@ -16,7 +16,7 @@ _FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]{0,9}[-=+@＝＋－＠])')
 
 
 def gapped_text(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    return " … ".join(text[begin:end] for begin, end in spans)
+    return " … ".join([text[begin:end] for begin, end in spans])
 
 
 def metadata_columns(keys: Sequence[str], columns: Sequence[str]) -> list[str]:
@@ -47,12 +47,13 @@ def cell_text(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
-def _safe(cell: Cell) -> str:
+def _safe(cell: Cell) -> Cell:
     if not isinstance(cell, str):
-        return cell_text(cell)
-    line = " ".join(cell.replace("\0", " ").split())
-    # Most cells are prose, and searching all of it is the greater part of the cost.
-    return _FORMULA.sub("'", line) if ";" in line or not line[:1].isalnum() else line
+        return cell_text(cell) if isinstance(cell, bool) else cell
+    # Most cells are tidy prose, and splitting and searching it is the greater part of the cost.
+    if not cell.isprintable() or "  " in cell or cell != cell.strip():
+        cell = " ".join(cell.replace("\0", " ").split())
+    return _FORMULA.sub("'", cell) if ";" in cell or (cell and not cell[0].isalnum()) else cell
 
 
 def csv_lines(rows: Iterable[Row]) -> Iterator[bytes]:
