@@ -1,5 +1,6 @@
 """The commands in the README and the docs work as they are written."""
 
+import csv
 import os
 import re
 import subprocess
@@ -12,6 +13,7 @@ from discas.core import limits
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
 SET_UP = re.compile(
     r"\s*(make\b|git clone|cd discas|\S*pip install|\S*python3? -m (venv|pip)|\S+ \S*/activate)"
 )
@@ -41,11 +43,29 @@ def run_in_a_clean_root(command, folder):
         text=True,
     )
     assert result.returncode == 0, result.stderr[-3000:]
+    return result.stdout
 
 
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if commands(p) and p != TUTORIAL], ids=lambda page: page.name
+)
 def test_shell_commands(page, tmp_path):
     run_in_a_clean_root(["bash", "-eux", "-c", commands(page)], tmp_path)
+
+
+def test_the_tutorial_finds_more_concessions_in_the_better_essays(tmp_path):
+    printed = run_in_a_clean_root(["bash", "-eux", "-c", commands(TUTORIAL)], tmp_path)
+    rates = dict(re.findall(r"^Comparison.Concession +([ABC]) +4 +\d+ +([\d.]+)", printed, re.M))
+    assert float(rates["A"]) > 2 * max(float(rates["B"]), float(rates["C"]))
+    assert "[Although] phones distract many pupils" in printed
+    assert (tmp_path / "out/concessions.png").read_bytes().startswith(b"\x89PNG")
+    assert "essay12" in (tmp_path / "out/essays/index.html").read_text("utf-8")
+    hits = list(
+        csv.DictReader((tmp_path / "out/concessions.csv").read_text("utf-8-sig").split("\n"))
+    )
+    assert printed.endswith(f"\n{sum(hit['grade'] == 'A' for hit in hits)} found.\n")
+    for page, anchor in (hit["page"].split("#") for hit in hits):
+        assert f'id="{anchor}"' in (tmp_path / page).read_text("utf-8")
 
 
 def test_python_examples(tmp_path):
