@@ -77,9 +77,9 @@ class NeuralBoundaries(NeuralStage[BoundaryParameters]):
     def process(self, document: Document) -> None:
         pieces = []
         for (passage, _, own), vectors in self.blocks(document):
-            gaps = softmax(self.sessions["boundary"](vectors, token_inputs(passage)))
-            pieces.append(gaps[own.start : own.stop])
-        gaps = np.vstack([*pieces, _CERTAIN[_NEXT]]).astype(float)
+            scores = self.sessions["boundary"](vectors, token_inputs(passage))
+            pieces.append(softmax(scores)[own.start : own.stop])
+        gaps: NDArray[np.float64] = np.vstack([*pieces, _CERTAIN[_NEXT]]).astype(float)
         if self.heeds_layout:
             _heed(layout_of(document), gaps)
         whole = self.passage(document)
