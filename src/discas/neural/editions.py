@@ -4,7 +4,7 @@ A folder that an earlier release trained names the bundled models of its day wit
 them. Those stay bundled, under that release's name.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,18 +26,20 @@ def _encoder_of(model: Path) -> str | None:
     return fingerprint
 
 
-def matching_models(models: Mapping[str, Path]) -> Iterator[tuple[str, Path | None]]:
-    """The models to change so that all fit the user's own, or else the first, which is the encoder.
+def matching_models(
+    models: Mapping[str, Path], named: Collection[str]
+) -> Iterator[tuple[str, Path | None]]:
+    """The models that do not fit the first that the user has `named`, or else the first of all.
 
-    Each comes with the bundled model to take its place, or None if there is none.
+    Each comes with the bundled model to take its place. A named one has none.
     """
     if len({model.parent for model in models.values()}) < 2:
         return
     bundled = Path(str(files("discas.models"))).resolve()
     encoders = {id: own for id, model in models.items() if (own := _encoder_of(model))}
-    ranked = sorted(encoders, key=lambda id: models[id].is_relative_to(bundled))
+    ranked = sorted(encoders, key=lambda id: id not in named)
     for id in ranked[1:]:
         if encoders[id] != (wanted := encoders[ranked[0]]):
             others = sorted(bundled.glob(f"*/{models[id].name}"))
             fitting = (other for other in others if _encoder_of(other) == wanted)
-            yield id, next(fitting, None) if models[id].is_relative_to(bundled) else None
+            yield id, None if id in named else next(fitting, None)

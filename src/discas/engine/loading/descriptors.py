@@ -55,6 +55,7 @@ def load_pipeline(
     *,
     reader: str | None = None,
     writers: Sequence[str] = (),
+    to_train: bool = False,
 ) -> PipelineSpec:
     """A bundled pipeline or a YAML file; None is the pipeline without stages.
 
@@ -87,7 +88,7 @@ def load_pipeline(
         other_readers=other_readers,
     )
     changes.check_all_used()
-    return with_matching_models(spec)
+    return with_matching_models(spec, to_train)
 
 
 def _added_stages(
