@@ -12,6 +12,7 @@ from discas.core.models import load_model, save_model
 from discas.core.spans import flat_segments
 
 CORPUS = EXAMPLES / "corpus"
+RELATION_STAGES = ("connective", "arguments", "nonexplicit", "sense")
 EVENTS = []
 """What the components were asked to do. A test clears it first."""
 
@@ -99,6 +100,10 @@ class Spy(Annotator):
 
 def component(id, factory, **parameters):
     return {"id": id, "use": f"learning_support:{factory.__name__}", **parameters}
+
+
+def turned_off(*ids):
+    return [f"{id}.use=none" for id in ids]
 
 
 def write_yaml(path, *stages, resources=()):

@@ -1,20 +1,34 @@
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
+from format_support import read, write
+from learning_support import RELATION_STAGES, annotated, turned_off
 
 import discas
 from discas.core.errors import ConfigurationError
+from discas.core.models import read_manifest
 from discas.training.run import train
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
+TREE, WITH_TREE = CORPUS.parent / "tower.rs3", "tree.use=tree-neural-en"
 pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def arrays(folder):
     return {path.parent.name: path.read_bytes() for path in folder.glob("*/arrays.npz")}
+
+
+def changed_corpus(folder, **fields):
+    """The example corpus with other fields, and ids that start with the folder's name."""
+    folder.mkdir(parents=True)
+    for file in CORPUS.iterdir():
+        document = json.loads(file.read_text()) | {"id": f"{folder.name}-{file.stem}"} | fields
+        (folder / file.name).write_text(json.dumps(document))
+    return folder
 
 
 def test_a_trained_pipeline_has_learnt_its_corpus(tiny_pipeline):
@@ -98,11 +112,7 @@ def test_training_goes_on_from_the_present_weights(tiny_pipeline, tmp_path):
 
 
 def test_a_corpus_of_edus_alone_leaves_the_relation_stages_working(tiny_pipeline, tmp_path, caplog):
-    (tmp_path / "edus").mkdir()
-    for file in CORPUS.iterdir():
-        document = json.loads(file.read_text()) | {"relations": []}
-        (tmp_path / "edus" / file.name).write_text(json.dumps(document))
-    path = train(tiny_pipeline, tmp_path / "edus", tmp_path / "new")
+    path = train(tiny_pipeline, changed_corpus(tmp_path / "edus", relations=[]), tmp_path / "new")
     assert "The encoder stays as it is" in caplog.text
     assert discas.load(path).document((CORPUS.parent / "bridge.txt").read_text()).relations
 
@@ -114,3 +124,101 @@ def test_a_head_from_another_encoder_is_refused(tiny_pipeline, tmp_path):
     (copy / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(ConfigurationError, match="another encoder"):
         discas.load(tiny_pipeline, overrides=[f"sense.model={copy}"])
+
+
+def test_each_corpus_teaches_its_own_layers_as_often_as_its_weight(
+    tiny_pipeline, tmp_path, monkeypatch
+):
+    from discas.neural import finetune, learning
+
+    reads, example, train_head = Counter(), finetune.Learner.example, learning.train_head
+    steps = ["together"]
+
+    def counted_example(learner, passage):
+        found = example(learner, passage)
+        if found and passage.document and passage.places[0] == 0:
+            reads[steps[-1], learner.task.name, passage.document.id] += 1
+        return found
+
+    def noted_head(*lesson):
+        steps.append("alone")
+        return train_head(*lesson)
+
+    monkeypatch.setattr(finetune.Learner, "example", counted_example)
+    monkeypatch.setattr(learning, "train_head", noted_head)
+    corpora = [CORPUS, changed_corpus(tmp_path / "edus", relations=[]), TREE]
+    overrides = [WITH_TREE, "encoder.epochs=1", "boundary.epochs=1", "connective.epochs=1"]
+    overrides += turned_off(*RELATION_STAGES[1:])
+    train(tiny_pipeline, corpora, tmp_path / "new", weights=[1, 3, 2], overrides=overrides)
+    for step in ("together", "alone"):
+        documents = ("orchard", "edus-orchard", "tower")
+        assert [reads[step, "boundary", id] for id in documents] == [1, 3, 2]
+        assert [reads[step, "connective", id] for id in documents] == [1, 0, 0]
+    assert {id for _, task, id in +reads if task == "tree"} == {"tower"}
+
+
+@pytest.mark.parametrize(("record", "teaches"), [([], False), (["Connective"], True)])
+def test_a_document_is_a_negative_example_only_if_it_is_annotated(
+    tiny_pipeline, tmp_path, record, teaches
+):
+    def head(name, *corpora):
+        options = {"stages": "connective", "overrides": "connective.epochs=1"}
+        return arrays(train(tiny_pipeline, corpora, tmp_path / name, **options).parent)
+
+    bare = changed_corpus(tmp_path / "bare", relations=[], annotated=record)
+    assert (head("both", CORPUS, bare) != head("one", CORPUS)) is teaches
+
+
+def test_a_tree_stage_can_be_added_and_goes_only_with_its_encoder(tiny_pipeline, tmp_path, caplog):
+    def has_tree(pipeline):
+        return bool(discas.load(pipeline).document(CORPUS.parent / "bridge.txt").tree)
+
+    overrides = [WITH_TREE, *turned_off(*RELATION_STAGES)]
+    path = train(tiny_pipeline, TREE, tmp_path / "tree", stages="tree", overrides=overrides)
+    assert has_tree(train(path, CORPUS, tmp_path / "kept", overrides="encoder.epochs=0"))
+    assert "left out" not in caplog.text
+    assert not has_tree(train(path, CORPUS, tmp_path / "lost", overrides="encoder.epochs=1"))
+    assert "The stage 'tree' is left out" in caplog.text
+
+
+def test_calibration_brings_the_confidences_to_the_share_that_is_right(
+    tiny_pipeline, tmp_path, caplog
+):
+    # One EDU a sentence, so that many of the model's are wrong however sure it is.
+    held_out = read(CORPUS)
+    for document in held_out:
+        document.edus = [discas.Edu(*sentence) for sentence in document.sentences]
+    write(held_out, tmp_path / "corpus" / "dev", "json")
+    write([annotated()], tmp_path / "corpus" / "train", "json")
+
+    def gap(pipeline):
+        parser = discas.load(pipeline)
+        errors = [
+            edu.confidence - (edu[:2] in gold.sentences)
+            for gold in held_out
+            for edu in parser.document(gold.without_discourse()).edus
+        ]
+        return abs(np.mean(errors))
+
+    options = {"stages": "repair", "overrides": "repair.epochs=0", "calibrate_on": "dev"}
+    corpora = [tmp_path / "corpus", TREE]
+    path = train(tiny_pipeline, corpora, tmp_path / "new", **options)
+    assert gap(path) < 0.05 < 0.2 < gap(tiny_pipeline)
+    assert read_manifest(path.parent / "repair")["provenance"]["calibration_data"]["documents"] == 4
+    assert "leaves out the documents that are trained on (1)" in caplog.text
+    with pytest.raises(ConfigurationError, match="none is left to calibrate on"):
+        train(tiny_pipeline, CORPUS, tmp_path / "refused", **options)
+
+
+def test_every_stage_is_calibrated_or_says_why_not(tiny_pipeline, tmp_path, caplog):
+    write(read(CORPUS)[:3], tmp_path / "corpus" / "dev", "json")
+    write(read(CORPUS)[3:], tmp_path / "corpus" / "train", "json")
+    ids = ("encoder", "sentences", "boundary", "repair", *RELATION_STAGES)
+    options = {"overrides": [f"{id}.epochs=0" for id in ids], "calibrate_on": "dev"}
+    path = train(tiny_pipeline, tmp_path / "corpus", tmp_path / "new", **options)
+    for id in ("repair", *RELATION_STAGES):
+        fitted = read_manifest(path.parent / id)["settings"]["learned"]["calibration"]
+        assert fitted
+        for name, weights in fitted.items():
+            assert weights or f"to calibrate '{name}' on" in caplog.text
+    assert discas.load(path).document(CORPUS.parent / "bridge.txt").relations

@@ -21,6 +21,7 @@ from discas.core.io import ReadOptions
 from discas.core.layers import Edu, Relation
 from discas.core.models import read_manifest
 from discas.engine.batches.inputs import read_documents
+from discas.engine.loading.descriptors import load_pipeline
 from discas.training.run import train
 
 
@@ -110,6 +111,27 @@ def test_a_new_folder_gets_copies_of_the_models_that_it_keeps(pipeline, corpus, 
     second = train(train(pipeline, corpus, out), corpus, tmp_path / "second", stages="boundary")
     shutil.rmtree(out)
     assert discas.load(second).document(annotated().without_discourse()).relations
+
+
+def test_a_new_folder_gets_copies_of_the_bundled_models_too(out):
+    moved = train("classic-en", CORPUS, out, stages="sense").parent.rename(out.with_name("moved"))
+    models = [getattr(stage.parameters, "model", None) for stage in load_pipeline(moved).stages]
+    assert [model.resolve().parent for model in models if model] == [moved.resolve()] * 5
+
+
+def test_weights_reach_the_stages_and_one_that_takes_none_says_so(
+    pipeline, corpus, out, tmp_path, caplog
+):
+    other = write_corpus(tmp_path / "other", annotated("c", "after"))
+    command = f"train {pipeline} {corpus} {other} -o {out} --weight 1 --weight 2.5"
+    train(pipeline, [corpus, other], out, weights=[1, 2.5])
+    training = Segmenter.training
+    assert list(map(training.weight, training.documents)) == [1, 1, 2.5]
+    assert words_of(out / "connective") == ["after", "because", "since"]
+    assert "boundary: it takes no weights" in caplog.text
+    assert execute(command.split()) == 0
+    recorded = read_manifest(out / "boundary")["provenance"]["data"]["weights"]
+    assert recorded == [{"documents": 2, "weight": 1}, {"documents": 1, "weight": 2.5}]
 
 
 def test_naming_a_resource_trains_the_stages_that_need_it(pipeline, corpus, out):
@@ -210,6 +232,10 @@ def test_a_pipeline_file_of_the_users_own_is_never_overwritten(pipeline, corpus,
         ("{pipeline} {corpus} --stage chunks", 2, "unknown trainable stage"),
         ("{pipeline} {corpus}/missing", 2, "no such file or folder"),
         ("{pipeline} {corpus} --seed -1", 2, "--seed"),
+        ("{pipeline} {corpus} --weight 1 --weight 2", 2, "once for each"),
+        ("{pipeline} {corpus} --weight 0", 2, "above 0"),
+        ("{pipeline} {corpus} --weight nan", 2, "above 0"),
+        ("{pipeline} {corpus} --calibrate-on train", 2, "another split"),
         ("{pipeline} {corpus} -o {pipeline}", 2, "needs a folder"),
         ("paper-clac {corpus}", 1, "no part-of-speech tags, constituency trees"),
         ("paper-edu-en {corpus}", 1, "dependency parses"),

@@ -1,6 +1,7 @@
 """The descriptor's side of learning: which classifier, and which feature families."""
 
 from collections.abc import Iterable, Mapping
+from inspect import signature
 from typing import Any, ClassVar
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
@@ -34,7 +35,7 @@ class Classifier(Parameters):
         if self.name not in known or not (self.use == self.name or self.use.startswith("sklearn.")):
             raise ConfigurationError(unknown_name("scikit-learn classifier", self.use, known))
         chosen = known[self.name]
-        valid = chosen._get_param_names()
+        valid = list(signature(chosen).parameters)
         settings = {"random_state": seed} if "random_state" in valid else {}
         for key, value in (self.model_extra or {}).items():
             if key not in valid:

@@ -1,5 +1,6 @@
 """What the neural stages have in common: heads over the shared encoder."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -17,6 +18,8 @@ from discas.neural.passage import Block, Passage
 from discas.neural.quantise import Floats
 from discas.neural.runtime import HeadSession
 from discas.neural.task import HeadWeights, Task
+
+logger = logging.getLogger("discas")
 
 
 class HeadParameters(ModelParameters):
@@ -134,7 +137,15 @@ class NeuralStage(Annotator[Settings], Trainable):
                 yield gold, found
 
     def store_calibration(self, name: str, cases: Sequence[tuple[Sequence[float], bool]]) -> None:
-        self.learned.setdefault("calibration", {})[name] = Calibration.fitted(cases).weights
+        weights = Calibration.fitted(cases).weights
+        self.learned.setdefault("calibration", {})[name] = weights
+        if not weights:
+            logger.warning(
+                "%s: too few predictions (%d) to calibrate '%s' on, so those confidences stay raw.",
+                self.tasks[0].name,
+                len(cases),
+                name,
+            )
 
     @property
     def heeds_layout(self) -> bool:

@@ -9,7 +9,7 @@ from discas.engine.checks import Stage
 
 def calibrate(stages: Sequence[Stage], trained: Collection[str], gold: Sequence[Document]) -> None:
     """Each stage sees the mistakes of those before it, as it will when it runs."""
-    pairs = [(document, document.without_discourse()) for document in gold]
+    pairs = [(document, document.without_discourse()) for document in gold if document.tokens]
     for stage in stages:
         annotator = stage.annotator
         if stage.id in trained and isinstance(annotator, Calibrated):

@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ class Fitting:
         weights: Mapping[Document, float] = {},
         held_out: Sequence[Document] = (),
     ) -> None:
-        self._weights, self._held_out = weights, [each for each in held_out if each.tokens]
+        self._weights, self._held_out = weights, held_out
         self._work, self._seed, self._progress = work, seed, progress
         self._documents = [document for document in documents if document.text.strip()]
         self._pipeline = Pipeline(spec, given=layers_of(self._documents))
@@ -77,10 +78,11 @@ class Fitting:
         """Fit and save those of the components that the corpus has gold for."""
         data = provenance.data(self._documents)
         if self._weights:
-            data["weights"] = list(dict.fromkeys(self._weights.values()))
-        stages, components = self._pipeline.stages, {}
+            runs = groupby(self._weights.values())
+            data["weights"] = [{"documents": len([*own]), "weight": each} for each, own in runs]
         # Settled first, so that what a stage predicts is never taken for gold.
         lessons = self._lessons(chosen)
+        stages, components = _without_spare(self._pipeline.stages, lessons), {}
         for id, documents in lessons.items():
             if id in self._pipeline.resources:
                 component: Any = self._pipeline.resources[id]
@@ -95,11 +97,10 @@ class Fitting:
                 self._load(*component.needs)
             self._fit(id, component, documents, data)
             components[id] = component
-        self._calibrate(components)
+        self._calibrate(stages, components)
         return {id: self._save(id, component) for id, component in components.items()}
 
-    def _calibrate(self, trained: Collection[str]) -> None:
-        stages = self._pipeline.stages
+    def _calibrate(self, stages: Sequence[Stage], trained: Collection[str]) -> None:
         due = [s for s in stages if s.id in trained and isinstance(s.annotator, Calibrated)]
         if self._held_out and due:
             self._progress("calibrating", 0, 0)
@@ -118,14 +119,19 @@ class Fitting:
         untaught = [stage for stage in stages if not gold[stage.id]]
         for stage in untaught:
             lack = f"the corpus has no {' or '.join(sorted(_targets(stage)))} annotation"
-            spared = model_of(self._specs[stage.id]) or getattr(stage.annotator, "optional", False)
+            spared = model_of(self._specs[stage.id]) or _is_optional(stage)
             if len(untaught) == len(stages) or not spared:
                 raise InputError(
                     f"{lack} for stage '{stage.id}' to learn from. Give a corpus that has it, "
                     "or name the stages to train with --stage."
                 )
         for stage in untaught:
-            log.warning("%s: the corpus has no annotation for it, so it keeps its model.", stage.id)
+            proviso = " if the encoder stays as it is" if _is_optional(stage) else ""
+            log.warning(
+                "%s: the corpus has no annotation for it, so it keeps its model%s.",
+                stage.id,
+                proviso,
+            )
         resources = {id: self._documents for id in self._pipeline.resources if id in chosen}
         return resources | {id: documents for id, documents in gold.items() if documents}
 
@@ -172,7 +178,10 @@ class Fitting:
         def report(task: str, done: int, total: int) -> None:
             self._progress(f"{id}: {task}", done, total)
 
+        weighed: set[Document] = set()
+
         def weight(document: Document) -> float:
+            weighed.add(document)
             return self._weights.get(document, 1)
 
         report("training", 0, 0)
@@ -182,6 +191,10 @@ class Fitting:
                 component.fit(training)
         except ValueError as error:  # What learners raise when there is too little to learn from.
             raise InputError(f"'{id}' cannot learn from this corpus: {error}") from error
+        # A resource takes the weights for the stages that use it.
+        alone = id not in self._pipeline.resources and not component.needs
+        if alone and not weighed and len(set(map(weight, documents))) > 1:
+            log.warning("%s: it takes no weights, so all documents count the same.", id)
         self._ready.add(id)
 
     def _save(self, id: str, component: Any) -> Path:
@@ -206,6 +219,20 @@ class Fitting:
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(stamp, recipes)
         return folder
+
+
+def _is_optional(stage: Stage) -> bool:
+    return bool(getattr(stage.annotator, "optional", False))
+
+
+def _without_spare(stages: Sequence[Stage], trained: Collection[str]) -> list[Stage]:
+    """An optional stage that is not trained may have no model for the new encoder."""
+    required = {layer for stage in stages for layer in stage.annotator.requires}
+    return [
+        stage
+        for stage in stages
+        if stage.id in trained or not _is_optional(stage) or stage.annotator.provides & required
+    ]
 
 
 def _targets(stage: Stage) -> set[str]:

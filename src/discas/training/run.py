@@ -1,5 +1,6 @@
 """`discas train`: from a pipeline and a corpus to a folder with models and a pipeline."""
 
+import logging
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -20,6 +21,8 @@ from discas.training.fitting import Fitting, chosen_components, model_of
 WORK_FOLDER: Final = ".training"
 _PIPELINE: Final = "pipeline.yaml"
 _CORPUS_SUFFIXES: Final = {".conllu", ".conll", ".rels", ".tok", ".pipe", ".rs3", ".rs4", ".xmi"}
+
+log = logging.getLogger("discas")
 
 
 def train(
@@ -47,7 +50,7 @@ def train(
     overrides, folder = listed(overrides), Path(output).resolve()
     corpora = listed(corpus)
     _check_corpora(corpora, weights, split, calibrate_on)
-    spec = load_pipeline(pipeline, overrides, reader=reader)
+    spec = load_pipeline(pipeline, overrides, reader=reader, to_train=True)
     chosen = chosen_components(spec, listed(stages))
     _check_output(Path(output), chosen)
     ledger = Ledger(folder, "train", overwrite)
@@ -65,12 +68,10 @@ def train(
     parts = [read(path, split) for path in corpora]
     documents = [document for part in parts for document in part]
     weight_of = {d: weight for part, weight in zip(parts, weights, strict=False) for d in part}
-    held_out = [d for path in corpora for d in read(path, calibrate_on)] if calibrate_on else []
-    if not {d.text for d in documents}.isdisjoint(d.text for d in held_out):
-        raise ConfigurationError(
-            f"the split '{calibrate_on}' has documents that are trained on, which would make the "
-            f"confidences too sure. Put the corpus in the sub-folders {split} and {calibrate_on}."
-        )
+    held_out = []
+    if calibrate_on:
+        offered = [document for path in corpora for document in read(path, calibrate_on)]
+        held_out = _unseen(offered, documents, calibrate_on)
     work = folder / WORK_FOLDER
     try:
         models = Fitting(spec, documents, work, seed, progress, weight_of, held_out).run(chosen)
@@ -79,7 +80,8 @@ def train(
             shutil.rmtree(work, ignore_errors=True)
         raise
     # How the corpus was read says nothing about what the new pipeline will be given.
-    spec = load_pipeline(pipeline, [o for o in overrides if not o.strip().startswith("reader.")])
+    lasting = [override for override in overrides if not override.strip().startswith("reader.")]
+    spec = load_pipeline(pipeline, lasting, to_train=True)
     for id, model in models.items():
         spec = spec.with_parameters(id, model=model)
     spec = with_matching_models(spec)
@@ -100,6 +102,20 @@ def _check_corpora(
         )
     if calibrate_on == split:
         raise ConfigurationError("--calibrate-on needs another split than the one to learn from.")
+
+
+def _unseen(offered: Sequence[Document], trained: Sequence[Document], split: str) -> list[Document]:
+    """A document that is trained on would make the confidences too sure."""
+    texts = {document.text for document in trained}
+    unseen = [document for document in offered if document.text not in texts]
+    if not unseen:
+        raise ConfigurationError(
+            f"all documents of the split '{split}' are trained on, so none is left to calibrate "
+            f"on. Put some that are not in a sub-folder {split}, and the rest in train."
+        )
+    if left_out := len(offered) - len(unseen):
+        log.warning("Calibration leaves out the documents that are trained on (%d).", left_out)
+    return unseen
 
 
 def _check_output(folder: Path, ids: Iterable[str]) -> None:
