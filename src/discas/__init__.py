@@ -42,6 +42,9 @@ if TYPE_CHECKING:
     from discas.evaluation.metrics import score
     from discas.evaluation.run import evaluate
     from discas.findings.frames import table
+    from discas.neural.passage import Passage
+    from discas.neural.stage import HeadParameters, NeuralStage
+    from discas.neural.task import Example, Task
     from discas.parser import Parser, load
     from discas.training.run import train
     from discas.views.notebook import show
@@ -55,13 +58,17 @@ __all__ = [
     "DiscasError",
     "Document",
     "Edu",
+    "Example",
+    "HeadParameters",
     "InputError",
     "Layer",
     "Link",
     "ModelParameters",
     "Move",
+    "NeuralStage",
     "Parameters",
     "Parser",
+    "Passage",
     "ReadOptions",
     "Reader",
     "Relation",
@@ -70,6 +77,7 @@ __all__ = [
     "Source",
     "Span",
     "Summary",
+    "Task",
     "Token",
     "Trainable",
     "Training",
@@ -102,6 +110,9 @@ _HOMES = {
     "evaluation.metrics": "score",
     "evaluation.run": "evaluate",
     "findings.frames": "table",
+    "neural.passage": "Passage",
+    "neural.stage": "HeadParameters NeuralStage",
+    "neural.task": "Example Task",
     "parser": "Parser load",
     "training.run": "train",
     "views.notebook": "show",

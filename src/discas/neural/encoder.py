@@ -98,6 +98,19 @@ def training_passages(
     ]
 
 
+def _by_name(tasks: Iterable[Task]) -> dict[str, Task]:
+    """Stages that bring the same task share its head while the adapter is trained."""
+    named: dict[str, Task] = {}
+    for task in tasks:
+        if type(other := named.get(task.name, task)) is not type(task):
+            raise ConfigurationError(
+                f"the tasks {type(other).__name__} and {type(task).__name__} are both named "
+                f"'{task.name}'. Rename one."
+            )
+        named[task.name] = task
+    return named
+
+
 def training_code() -> ModuleType:
     try:
         from discas.neural import learning
@@ -161,7 +174,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
     def fit(self, training: Training) -> None:
         learning = training_code()
         base, files, previous = self._starting_point()
-        own = {task.name: task for stage in self.stages for task in stage.tasks}
+        own = _by_name(task for stage in self.stages for task in stage.tasks)
         side = [task for stage in self.stages for task in stage.side_tasks]
         passages = training_passages(
             training.documents, [*own.values(), *side], self.parameters.layout

@@ -37,6 +37,8 @@ def to_onnx(task: Task, head: nn.Module, vectors: Tensor, example: Example) -> d
 
 def _traced(module: nn.Module, given: Mapping[str, Tensor]) -> bytes:
     exported = io.BytesIO()
+    # PyTorch's own layers have another name for their first argument.
+    given = {name if n else "vectors": value for n, (name, value) in enumerate(given.items())}
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but it keeps an LSTM's length free.
         warnings.simplefilter("ignore")

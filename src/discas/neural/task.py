@@ -47,7 +47,7 @@ class Task(ABC):
 
     @abstractmethod
     def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        """A new network. Its first argument, `vectors`, has `size` numbers for each token."""
+        """A new network. Its first argument has `size` numbers for each token."""
 
     @abstractmethod
     def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
@@ -64,7 +64,7 @@ class Task(ABC):
         return cross_entropy(scores, answers[0], reduction="sum")
 
     def learns_from(self, passage: Passage) -> bool:
-        return self.layers <= passage.gold
+        return passage.gold.issuperset(self.layers)
 
     def vary(self, passage: Passage, random: Random) -> Passage:
         """Another version of a training passage, which all tasks then learn from."""
