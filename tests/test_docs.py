@@ -81,6 +81,12 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_only_public_modules_are_imported(page):
+    imported = re.findall(r"(?:from|import) discas\.(\w+)", page.read_text("utf-8"))
+    assert set(imported) <= {"classifiers", "core", "testing", "trees"}
+
+
 def test_every_limit_is_documented():
     page = (ROOT / "docs/limits.md").read_text("utf-8")
     rows = re.findall(r"\| ([\d,]+)[^|]*\| `(MAX_\w+)` \|$", page, re.M)

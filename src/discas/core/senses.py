@@ -48,9 +48,13 @@ CONLL_TYPES: Final = ("Explicit", "Implicit", "AltLex", "EntRel")
 CONLL_SENSES: Final = (*dict.fromkeys(filter(None, _PDTB3_TO_CONLL.values())), "EntRel")
 
 
+def at_level(sense: str, level: int) -> str:
+    return ".".join(sense.split(".")[:level])
+
+
 def level2(sense: str) -> str:
     """Contingency.Cause for Contingency.Cause.Reason."""
-    return ".".join(sense.split(".")[:2])
+    return at_level(sense, 2)
 
 
 LEVEL2_SENSES: Final = tuple(dict.fromkeys(map(level2, PDTB3_SENSES)))

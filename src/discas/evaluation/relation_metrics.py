@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from discas.core.document import Document
 from discas.core.layers import Relation
-from discas.core.senses import CONLL_SENSES, canonical, to_conll
+from discas.core.senses import CONLL_SENSES, at_level, canonical, to_conll
 from discas.core.spans import runs
 from discas.evaluation.calibration import Calibration
 from discas.evaluation.conll_heads import head_positions
@@ -101,7 +101,7 @@ def comparable(document: Document, convention: Convention, sense_level: int = 2)
     def counted(sense: str) -> str:
         if convention == "conll":
             return to_conll(sense) or sense
-        return ".".join(sense.split(".")[:sense_level])
+        return at_level(sense, sense_level)
 
     return [
         relation._replace(

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple
 
 from discas.core.rst_relations import coarse_class
+from discas.core.senses import at_level
 from discas.findings import annotation
 from discas.findings.outline import Outline
-from discas.findings.selection import Selection, at_level, connective_of
+from discas.findings.selection import Selection, connective_of
 
 _SHORTEST: Final = (0, 5, 10, 15, 20, 30)
 _LENGTHS: Final = (

@@ -7,11 +7,11 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from discas.core.document import Document
 from discas.core.layers import Relation, Span
+from discas.core.senses import at_level
 from discas.core.spans import flat_segments, runs
 from discas.evaluation.relation_metrics import comparable
 from discas.findings import annotation
 from discas.findings.annotation import Annotation
-from discas.findings.selection import at_level
 
 _Parts: TypeAlias = tuple[tuple[Span, ...], ...]
 

@@ -35,10 +35,6 @@ def _letters(connective: str) -> str:
     return "".join(filter(str.isalnum, whole)) or whole
 
 
-def at_level(sense: str, level: int) -> str:
-    return ".".join(sense.split(".")[:level])
-
-
 @lru_cache(maxsize=1 << 12)
 def _names(sense: str) -> frozenset[str]:
     """Every run of a sense's levels: Comparison, Comparison.Concession, Concession and so on."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Final, NamedTuple
 
 from discas.core.layers import Relation
+from discas.core.senses import at_level
 
 
 class Pair(NamedTuple):
@@ -46,7 +47,7 @@ def errors(pair: Pair, layers: Collection[str], sense_level: int) -> list[str]:
     if gold is None or predicted is None:
         return ["extra" if gold is None else "missed"]
     wanted, found = (
-        [sense.split(".")[:sense_level] for sense in relation.senses]
+        [at_level(sense, sense_level) for sense in relation.senses]
         for relation in (gold, predicted)
     )
     right_sense = found[0] in wanted if found else not wanted
