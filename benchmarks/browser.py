@@ -11,7 +11,6 @@ from pathlib import Path
 
 import workloads
 from playwright.sync_api import Page, sync_playwright
-from timing import seconds
 
 from discas.algorithms.rst_trees import links_of
 from discas.core.document import Document
@@ -55,13 +54,26 @@ def write_book(documents: Sequence[Document], words: int, file: Path) -> None:
 
 
 def report(page: Page, file: Path, steps: dict[str, Callable[[], object]], runs: int) -> None:
-    def timed(step: Callable[[], object]) -> float:
-        return seconds(lambda: (step(), page.evaluate(PAINTED)))
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable")
 
+    def used() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+    def timed(step: Callable[[], object]) -> float:
+        """The CPU time of the page's process, which other programs do not inflate."""
+        before = used()
+        step()
+        page.evaluate(PAINTED)
+        return used() - before
+
+    # An empty file first, so that the page opens in the process that is being measured.
+    (empty := file.with_name("empty.html")).touch()
     steps = {"open": lambda: page.goto(file.as_uri(), timeout=0)} | steps
     rounds = []
     for _ in range(runs):
-        page.goto("about:blank")
+        page.goto(empty.as_uri(), timeout=0)
         rounds.append({name: timed(step) for name, step in steps.items()})
     times = (f"{name} {statistics.median(each[name] for each in rounds):.2f} s" for name in steps)
     print(f"| {file.stem} | {file.stat().st_size / 1e6:.1f} MB | {', '.join(times)} |", flush=True)
@@ -86,14 +98,14 @@ def main() -> None:
                 .dispatchEvent(new Event('input', {bubbles: true}))"""
             return lambda: page.evaluate(script, [name, value])
 
-        print("| Page | Size | Until it is drawn |\n|---|---|---|")
+        print("| Page | Size | CPU time until it is drawn |\n|---|---|---|")
         for count in (30, 1000):
             write_index(
                 documents, count, file := Path(scratch, f"Index of {count:,} documents.html")
             )
             steps = {"group": enter("by", "genre"), "search": enter("query", "concession")}
             report(page, file, steps, arguments.runs)
-        for words in (1000, 200_000):
+        for words in (1000, 20_000):
             write_book(documents, words, file := Path(scratch, f"Document of {words:,} words.html"))
             steps = {
                 "jump": lambda: page.evaluate(JUMP_TO_LAST),

@@ -33,6 +33,7 @@ def main(pipeline: str) -> None:
         page.get_by_role("button", name="Explicit").first.click()
         # The whole page, with the list of relations cut to the height of the text beside it.
         page.locator("aside ol").evaluate("list => list.style.maxHeight = '15rem'")
+        page.locator(".card.active").evaluate("e => e.parentElement.scrollTop = e.offsetTop")
         page.screenshot(path=HERE / "view.png", full_page=True)
 
 

@@ -7,7 +7,7 @@ from support import tokenised
 
 from discas.core.layers import Relation
 from discas.views.corpus import index
-from discas.views.html import comparison
+from discas.views.html import analysis, comparison
 
 CONCESSION = "Comparison.Concession.Arg2-as-denier"
 
@@ -164,3 +164,17 @@ def test_a_phone_shows_each_groups_rate_without_scrolling(corpus):
     corpus.get_by_label("Group by").select_option("grade")
     box = corpus.locator("td.overall").first.bounding_box()
     assert box["x"] + box["width"] <= 360
+
+
+def test_many_documents_come_in_steps_and_all_are_listed_without_scripts(page, browser, tmp_path):
+    entry = analysis(essay({}, ("so", "Contingency.Cause.Result", None))).entry
+    file = tmp_path / "index.html"
+    file.write_bytes(b"".join(index([(f"e{number}", entry) for number in range(130)])[1]))
+    page.goto(file.as_uri())
+    assert page.locator("#documents a:visible").count() == 100
+    assert bars(page, "connective") == {"so": 130}
+    page.get_by_role("button", name="Show more (30 left)").click()
+    assert page.locator("#documents a:visible").count() == 130
+    with browser.new_page(java_script_enabled=False) as plain:
+        plain.goto(file.as_uri())
+        assert plain.locator("#documents a:visible").count() == 130

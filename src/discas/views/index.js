@@ -166,20 +166,23 @@ function drawHits(hits, narrowed) {
 
 function drawDocuments(groups, key, hits, narrowed) {
   const counts = tally(hits, (relation) => [relation.source]);
-  const body = document.createDocumentFragment();
-  let listed = 0;
+  const listed = [];
   for (const [name, members] of groups) {
     const own = members.filter((source) => !narrowed || counts.has(source));
     if (narrowed) for (const source of own) one(".matches", source.row).textContent = counts.get(source);
     if (sorting) own.sort((a, b) => sorting.sign * alphabetical(...[a, b].map(({ row }) => row.cells[sorting.column].textContent)));
     const colSpan = table.rows[0].cells.length - (narrowed ? 0 : 1);
-    if (key && own.length) body.append(make("tr", {}, make("th", { colSpan }, `${key}: `, make("bdi", {}, name))));
-    for (const source of own) body.append(source.row);
-    listed += own.length;
+    own.forEach(({ row }, at) => listed.push({ row, heading: key && !at && { name, colSpan } }));
+  }
+  function draw({ row, heading }) {
+    if (!heading) return row;
+    const rows = document.createDocumentFragment();
+    rows.append(make("tr", {}, make("th", { colSpan: heading.colSpan }, `${key}: `, make("bdi", {}, heading.name))), row);
+    return rows;
   }
   table.classList.toggle("searched", narrowed);
-  table.tBodies[0].replaceChildren(body);
-  one("#documents output").value = listed < documents.length ? `${grouped(listed)} of ${grouped(documents.length)}` : "";
+  paged(table.tBodies[0], one("#documents [name=more]"), listed, draw, 100, 1000);
+  one("#documents output").value = listed.length < documents.length ? `${grouped(listed.length)} of ${grouped(documents.length)}` : "";
 }
 
 function drawTotals(sources, hits) {
@@ -278,3 +281,4 @@ if (documents.length) {
   addEventListener("hashchange", recall);
   recall();
 }
+table.classList.remove("loading");
