@@ -272,3 +272,11 @@ def test_views_in_one_notebook_keep_to_themselves(page, story):
     assert lit(first) == NOTHING
     assert page.locator("p.card").evaluate("e => getComputedStyle(e).cursor") == "auto"
     assert page.locator("iframe").last.bounding_box()["height"] < 400
+
+
+def test_a_long_page_opens_at_its_anchor(page, publish):
+    document = tokenised("So it goes. " * 310)
+    document.relations = [Relation("Explicit", (1200,), (), (1201,))]
+    page.goto(publish({"book": document}).replace("index.html", "book.html#r1"))
+    page.locator("#r1.connective").wait_for()
+    assert 0 < page.locator("#r1").bounding_box()["y"] < page.viewport_size["height"]

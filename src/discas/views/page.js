@@ -3,6 +3,7 @@ const columns = [0, 1].map((column) => all(`[data-column="${column}"] .piece`));
 const cues = cards.map(() => []);
 for (const cue of all(".cue")) cues[cue.dataset.card].push(cue);
 const filters = one("header form");
+one("main").classList.remove("loading");
 const LABELS = { arg1: "Arg1", arg2: "Arg2" };
 
 // The first of these that is set is lit, so the mouse takes nothing from the keyboard.
