@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from format_support import bare_edus, bare_relations, read, saved, table, write
+from format_support import bare_edus, bare_relations, read, saved, table, words, write
 from support import layers
 
 from discas.core.errors import ConfigurationError, InputError
@@ -184,3 +184,23 @@ def test_layers_from_different_releases_are_refused(checkout):
     saved(checkout / "rst/dependencies/GUM_a.rsd", "1\tStop !\t0\t_\t_\t_\t0\tROOT\t_\t_\n")
     with pytest.raises(InputError, match=r"GUM_a\.rsd:1: the text has 'Stop !'"):
         read(checkout)
+
+
+def test_ted_mdb_has_its_connectives_on_words_in_all_seven_languages(corpora):
+    if not (corpora / "ted-mdb").is_dir():
+        pytest.skip("needs TED-MDB")
+    last = {}
+    for document in read(corpora / "ted-mdb"):
+        assert not any("span edges" in notice for notice in document.notices)
+        if "1927" in document.id:
+            explicit = [r for r in document.relations if r.type == "Explicit"]
+            last[document.id.split("_")[2]] = words(document, explicit[-1].connective)
+    assert last == {
+        "en": "because",
+        "de": "denn",
+        "lt": "nes",
+        "pl": "ponieważ",
+        "pt": "porque",
+        "ru": "ибо",
+        "tr": "çünkü",
+    }
