@@ -68,7 +68,7 @@ def _branches(
     rows = {end: row for row, end in enumerate(index for index in nodes if not nodes[index])}
     cells = [["─"] * (height * step + 1) for _ in rows]
     labels = [""] * len(rows)
-    for index in (inner for inner in reversed(nodes) if nodes[inner]):
+    for index in reversed([inner for inner in nodes if nodes[inner]]):
         own, column = nodes[index], (height - levels[index]) * step
         nuclei = [rows[child] for child in own if tree[child].nuclearity == NUCLEUS]
         first, last = rows[own[0]], rows[own[-1]]
