@@ -1,7 +1,7 @@
 """Values that are a span with plain fields: their UIMA type and JSON form follow from those."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from keyword import iskeyword
 from math import isfinite
@@ -36,14 +36,20 @@ class Field(NamedTuple):
     optional: bool = False
 
 
-@cache
+def _cached_by_class(function: Callable[[Any], Value]) -> Callable[[Any], Value]:
+    """mypy takes a class to be unhashable, and so refuses one to `cache` itself."""
+    return cache(function)
+
+
+@_cached_by_class
 def fields(value: Any) -> tuple[Field, ...]:
     """The fields of a NamedTuple besides `start` and `stop`."""
     if not {"start", "stop"} <= set(getattr(value, "_fields", ())):
         raise TypeError(f"{value.__name__} must be a NamedTuple with the fields start and stop")
     found = []
     for name, hint in get_type_hints(value).items():
-        kinds = set(get_args(hint)) if get_origin(hint) in (Union, UnionType) else {hint}
+        origin: object = get_origin(hint)
+        kinds = set(get_args(hint)) if origin in (Union, UnionType) else {hint}
         kind, *others = (kinds - {NoneType}) or kinds
         if others or kind not in _RANGES:
             raise TypeError(f"{value.__name__}.{name} must be a str, int, float or bool, or None")
@@ -68,7 +74,7 @@ def declaration(type_name: str, kinds: Mapping[str, type]) -> Declarations:
     return (Type(type_name, ANNOTATION, features),)
 
 
-@cache
+@_cached_by_class
 def entry_type(value: Any) -> Any:
     hints: dict[str, Any] = {"begin": int, "end": int}
     for name, kind, optional in fields(value):

@@ -56,7 +56,8 @@ class _Tree(Layer[TreeNode]):
             yield f"the tree disagrees with the EDUs at token {mismatch[0]}: {mismatch[1]}"
 
     def moved(self, values: Sequence[TreeNode], move: Move) -> list[TreeNode]:
-        return [TreeNode(*move.span(node.start, node.stop), *node[2:]) for node in values]
+        placed = ((node, move.span(node.start, node.stop)) for node in values)
+        return [node._replace(start=start, stop=stop) for node, (start, stop) in placed]
 
     def mended(self, values: Iterable[TreeNode], move: Move) -> list[TreeNode]:
         nodes, document = list(values), move.document
