@@ -173,7 +173,7 @@ def test_every_layer_survives_both_formats(make):
     expected = layers(make())
     assert layers(read_xmi(xmi_of(make()), (), "", "a.xmi")) == expected
     assert layers(read_cas_json(to_cas_json(make().cas).decode(), "", "a.json")) == expected
-    assert rendered(make()).losses == ()
+    assert ["no tokens" in loss for loss in rendered(make()).losses] == [True] * (not make().tokens)
 
 
 def test_cassis_reads_the_types_in_our_cas_json_and_we_read_its():
@@ -205,8 +205,9 @@ def test_any_text_keeps_its_offsets_and_passes_the_import_checks(text):
     assert [token[:2] for token in loaded.tokens] == spans
     assert (len(loaded.text), loaded.edus) == (len(text), document.edus)
     assert all(new == old for new, old in zip(loaded.text, text, strict=True) if old in "a. \n😀")
-    assert import_problems(loaded.cas) == []
-    assert len(result.losses) == (loaded.text != text)
+    problems = [problem.rule for problem in import_problems(loaded.cas)]
+    assert problems == ([] if spans else ["the text has no tokens"])
+    assert len(result.losses) == (loaded.text != text) + len(problems)
 
 
 def test_offsets_are_written_in_utf16():

@@ -20,15 +20,16 @@ def rows(name):
 @pytest.fixture(scope="module")
 def senses_of():
     senses = {}
-    for phrase, _, listed, _ in rows("connectives-en.tsv"):
+    for phrase, _, listed, *_ in rows("connectives-en.tsv"):
         senses.setdefault(phrase, set()).update(listed.split("|"))
     return senses
 
 
 def test_the_lexicon_is_well_formed():
     entries = rows("connectives-en.tsv")
-    assert len({(phrase, kind) for phrase, kind, _, _ in entries}) == len(entries) > 500
-    for phrase, kind, senses, places in entries:
+    assert len({(phrase, kind) for phrase, kind, *_ in entries}) == len(entries) > 500
+    for phrase, kind, senses, places, *altlex in entries:
+        assert altlex in ([], ["AltLex"]), phrase
         assert phrase == " ".join(phrase.lower().split())
         assert kind in CLASSES, phrase
         assert (" … " in phrase) == (kind == "paired"), phrase
