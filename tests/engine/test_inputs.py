@@ -148,6 +148,7 @@ def test_a_table_and_its_words_give_each_document_once(tmp_path):
     [
         ("Comparison.Consession", " The nearest is Comparison.Concession."),
         ("Reason", " The nearest is Contingency.Cause.Reason."),
+        ("Expansion.List", " The nearest is Expansion.Conjunction."),
         ("Q/A", ""),
     ],
 )

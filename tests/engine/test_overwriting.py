@@ -279,3 +279,11 @@ def test_printed_documents_stand_apart(corpus, capsys):
     corpus.fill(2)
     discas.convert(corpus.texts, to="brackets")
     assert capsys.readouterr().out.startswith("This is d000. It ends here.\n\nThis is d001.")
+
+
+@pytest.mark.parametrize("more", [[], ["--overwrite"]])
+def test_one_format_never_replaces_anothers_file(tmp_path, capsys, more):
+    formats = ["--to", "conllu", "--to", "disrpt"]
+    given = str(EXAMPLES / "bridge.conllu")
+    assert execute(["convert", given, "-o", str(tmp_path / "out"), *formats, *more]) == 2
+    assert "two of the formats both write bridge.conllu" in capsys.readouterr().err

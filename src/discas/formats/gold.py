@@ -18,6 +18,15 @@ TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}
 CONNECTIVE_TYPES = ("Explicit", "AltLex", "AltLexC")
 
 _NAMED_SENSES = 5
+# The PDTB-2 names whose successors no likeness of spelling would find.
+_RENAMED_SENSES = {
+    "alternative": "Expansion.Disjunction",
+    "chosen alternative": "Expansion.Substitution",
+    "list": "Expansion.Conjunction",
+    "restatement": "Expansion.Level-of-detail",
+    "specification": "Expansion.Level-of-detail.Arg2-as-detail",
+    "generalization": "Expansion.Level-of-detail.Arg1-as-detail",
+}
 _FORM = re.compile(rb"^[0-9]+[\t ]+([^\t ]*)", re.MULTILINE)
 AnySource = TypeVar("AnySource", bound=Source)
 
@@ -77,6 +86,8 @@ def report_unknown_senses(document: Document) -> None:
 
 def _nearest_sense(sense: str) -> str | None:
     """By the whole name, or by its last level: Concession is Comparison.Concession."""
+    if successor := _RENAMED_SENSES.get(sense.lower().rpartition(".")[2]):
+        return successor
     names = {
         spelling.lower(): name
         for name in (*PDTB3_SENSES, *LEVEL2_SENSES, *SENSELESS_TYPES)

@@ -31,9 +31,7 @@ def refuse_obstacles(
 def _collection_files(output: FolderOutput) -> Iterator[Path]:
     names = dict.fromkeys(output.collection_files)
     for planned in output.plan:
-        for writer in output.writers.values() if planned.found.reader else ():
-            announced = writer.announce(planned.found.source)
-            names |= dict.fromkeys(str(planned.found.folder / name) for name in announced)
+        names |= dict.fromkeys(output.announced(planned))
     paths = (output.folder / name for name in [*names, *companions(names)])
     return (path for path in paths if not output.plan.is_input(path))
 

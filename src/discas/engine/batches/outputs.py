@@ -62,6 +62,12 @@ class Output(ABC):
             return earlier.name
         return self.names.choose(key, planned.found.folder, document_id, patterns)
 
+    def announced(self, planned: Planned) -> Iterator[str]:
+        """The files of the collection that are named after this document's input."""
+        for writer in self.writers.values() if planned.found.reader else ():
+            for name in writer.announce(planned.found.source):
+                yield str(planned.found.folder / name)
+
     def up_to_date(self, planned: Planned, stamp: Stamp) -> Entry | None:
         return None
 
@@ -91,11 +97,11 @@ class Output(ABC):
         for rendered in outcome.rendered.values():
             for pattern, content in rendered.files.items():
                 if files.setdefault(pattern, content) != content:
-                    raise ConfigurationError(
-                        f"two of the formats both write {file_name(pattern, 'ID')}. "
-                        "Write them to different folders."
-                    )
+                    raise _written_twice(file_name(pattern, "ID"))
         entry = self._entry_so_far(planned, outcome, own_patterns(files))
+        own = {file_name(pattern, entry.name) for pattern in own_patterns(files)}
+        if both := sorted(own.intersection(self.announced(planned))):
+            raise _written_twice(both[0])
         for writer, rendered in outcome.rendered.items() if self.folder else ():
             for pattern in own_patterns(rendered.files):
                 files[pattern] = self.writers[writer].placed(files[pattern], entry.name)
@@ -126,6 +132,12 @@ class Output(ABC):
     def collected(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         for name, writer in self.writers.items():
             yield from writer.collect(Parts(self.journal, name, self.folder))
+
+
+def _written_twice(name: str) -> ConfigurationError:
+    return ConfigurationError(
+        f"two of the formats both write {name}. Write them to different folders."
+    )
 
 
 def _finished(
