@@ -140,7 +140,11 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
         return np.vstack(pieces)
 
     def _adjusted(self, text: Text, match: Match, chance: float) -> float:
-        chance = self.calibration("listed")(chance)
+        calibration = self.calibration("listed")
+        if len(match.indices) > 1 and not self._judge.inventory.is_common(match.entry):
+            # The judge is too ready to accept common words, but not rare phrases.
+            calibration = calibration.without_bias()
+        chance = calibration(chance)
         if self._judge.inventory.is_altlex(match.entry) and opens_clause(text, match.indices[0]):
             # A prior, as the judge has learnt that a phrase with a verb is no connective.
             chance = max(chance, _OPENING_ALTLEX)

@@ -50,7 +50,9 @@ class NeuralTree(NeuralStage[HeadParameters], Calibrated):
         def scores(part: str, splits: Indices) -> Floats:
             first, stop = splits[:, 0].min(), splits[:, 2].max()
             given = {"splits": splits - first, "codes": layout.codes(splits)}
-            return self.sessions[f"tree.{part}"](states[first:stop], given)
+            members = zip(self.sessions[f"tree.{part}"].members, states, strict=True)
+            mean: Floats = np.mean([head(own[first:stop], given) for head, own in members], axis=0)
+            return mean
 
         number = {start: index for index, start in enumerate(starts.tolist())}
         chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]
@@ -76,13 +78,15 @@ class NeuralTree(NeuralStage[HeadParameters], Calibrated):
         return judged
 
     def _states(self, document: Document, starts: Indices) -> Floats:
+        """For each head of the ensemble, a row for each segment."""
         rows = []
         for (passage, offset, own), vectors in self.blocks(document):
             low, high = np.searchsorted(starts, [offset, offset + len(passage)])
             local = np.union1d(starts[low:high] - offset, [0])
-            states = self.sessions["tree.states"](vectors, state_inputs(passage, local))
-            rows.append(states[(local >= own.start) & (local < own.stop)])
-        return np.vstack(rows)
+            given, heads = state_inputs(passage, local), self.sessions["tree.states"].members
+            states = np.stack([head(vectors, given) for head in heads])
+            rows.append(states[:, (local >= own.start) & (local < own.stop)])
+        return np.concatenate(rows, axis=1)
 
     def _labels(self, splits: Sequence[Split], rows: Floats) -> Iterator[tuple[str, float]]:
         """The likeliest class that each split may have, and its likeliest relation in that."""

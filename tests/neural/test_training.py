@@ -111,6 +111,40 @@ def test_training_goes_on_from_the_present_weights(tiny_pipeline, tmp_path):
     assert 0.95 < np.corrcoef(old[name].ravel(), new[name].ravel())[0, 1] < 1
 
 
+def test_the_starting_weights_can_be_mixed_back_in(tiny_pipeline, tmp_path):
+    def adapter(path):
+        stored = np.load(path.parent / "encoder" / "arrays.npz")
+        name = "encoder.layer.1.output.dense.lora_B"
+        return stored[name] * stored[f"{name}.scales"]
+
+    def trained(share):
+        overrides = [
+            *turned_off(*RELATION_STAGES),
+            "encoder.epochs=2",
+            "encoder.learning_rate=0.02",
+        ]
+        overrides.append(f"encoder.start_share={share}")
+        return adapter(train(tiny_pipeline, CORPUS, tmp_path / str(share), overrides=overrides))
+
+    start, moved, mixed = adapter(tiny_pipeline), trained(0), trained(0.75)
+    assert np.abs(mixed - (0.75 * start + 0.25 * moved)).mean() < np.abs(moved - start).mean() / 20
+
+
+def test_further_heads_are_stored_and_averaged_and_trained_on(tiny_pipeline, tmp_path):
+    def retrained(pipeline, name, *overrides):
+        path = train(pipeline, CORPUS, tmp_path / name, stages="sense", overrides=overrides)
+        document = discas.load(path).document(CORPUS.parent / "bridge.txt")
+        stored = dict(np.load(path.parent / "sense" / "arrays.npz"))
+        return path, stored, [relation.sense_confidence for relation in document.relations]
+
+    _, one, alone = retrained(tiny_pipeline, "one", "sense.epochs=0")
+    path, two, together = retrained(tiny_pipeline, "two", "sense.epochs=0", "sense.heads=2")
+    assert np.array_equal(one["sense"], two["sense"]) and alone != together
+    _, later, _ = retrained(path, "later", "sense.epochs=1", "sense.heads=1")
+    assert [name for name in later if not np.array_equal(later[name], two[name])] == list(two)
+    assert len(two) == 2
+
+
 def test_a_corpus_of_edus_alone_leaves_the_relation_stages_working(tiny_pipeline, tmp_path, caplog):
     path = train(tiny_pipeline, changed_corpus(tmp_path / "edus", relations=[]), tmp_path / "new")
     assert "The encoder stays as it is" in caplog.text

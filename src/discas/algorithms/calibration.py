@@ -31,6 +31,10 @@ class Calibration(NamedTuple):
         features = (log_odds(probability), *evidence, 1)
         return from_log_odds(sum(w * f for w, f in zip(self.weights, features, strict=True)))
 
+    def without_bias(self) -> Self:
+        """As cautious, but leaving even odds even."""
+        return self._replace(weights=[*self.weights[:-1], 0]) if self.weights else self
+
     @classmethod
     def fitted(cls, cases: Sequence[tuple[Sequence[float], bool]]) -> Self:
         """From the arguments of a call, each with whether the prediction was right."""

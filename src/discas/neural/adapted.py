@@ -114,10 +114,11 @@ class AdaptedEncoder(nn.Module):
             arrays[name], arrays[f"{name}.scales"] = quantise(tensor.detach().cpu().numpy())
         return arrays
 
-    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def restore(self, arrays: Mapping[str, NDArray[Any]], share: float = 1) -> None:
         with torch.no_grad():
             for name, tensor in self.adapter().items():
-                tensor.copy_(torch.tensor(arrays[name] * arrays[f"{name}.scales"]))
+                stored = torch.tensor(arrays[name] * arrays[f"{name}.scales"])
+                tensor.lerp_(stored.to(tensor), share)
 
     def forward(self, passage: Passage) -> Tensor:
         vectors = []

@@ -54,6 +54,13 @@ class EncoderParameters(ModelParameters):
     warm_start: bool = Field(
         True, description="Training: go on from `model` if it has the same base and shape."
     )
+    start_share: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="Training: the share of a warm start's weights that is mixed back in at the "
+        "end, against overfitting and forgetting.",
+    )
 
 
 class Listener(Protocol):
@@ -211,6 +218,7 @@ class Encoder(Resource[EncoderParameters], Trainable):
             parameters.learning_rate * (_WARM_RATE if previous else 1),
             parameters.word_dropout,
             parameters.stacked_asides,
+            parameters.start_share,
         )
         arrays, self.joint_heads = learning.train_together(
             files,

@@ -78,12 +78,14 @@ def _with_int8_weights(model: onnx.ModelProto) -> bytes:
 
 
 @torch.no_grad()
-def load_weights(task: Task, head: nn.Module, graphs: Mapping[str, bytes]) -> None:
-    """Copy an exported head's weights. Outputs for labels that it did not have stay as they are."""
+def load_weights(
+    task: Task, head: nn.Module, graphs: Mapping[str, bytes], share: float = 1
+) -> None:
+    """Mix in an exported head's weights. Outputs for labels that it lacked stay as they are."""
     for graph, module in _modules(task, head).items():
         tensors = onnx.load_from_string(graphs[graph]).graph.initializer
         stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
         for name, parameter in module.named_parameters():
             packed = f"{name}.int8" in stored
             values = stored[f"{name}.int8"] * stored[f"{name}.scales"] if packed else stored[name]
-            parameter[: len(values)] = torch.tensor(values)
+            parameter[: len(values)].lerp_(torch.tensor(values).to(parameter), share)

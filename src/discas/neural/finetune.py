@@ -71,6 +71,7 @@ class Schedule:
     learning_rate: float
     word_dropout: float
     stacked_asides: float
+    start_share: float
 
 
 def repeats(passage: Passage, training: Training, random: Random) -> int:

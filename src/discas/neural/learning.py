@@ -28,7 +28,7 @@ _TRAINED_HEAD_RATE: Final = 4e-4
 def _learner(task: Task, size: int, found: Sequence[str], start: HeadWeights | None) -> Learner:
     labels = list(dict.fromkeys([*(start.labels if start else ()), *found]))
     head = task.head(size, labels)
-    if start:
+    if start and start.graphs:
         load_weights(task, head, start.graphs)
     return Learner(task, head, labels)
 
@@ -58,6 +58,11 @@ def train_together(
         encoder.restore(previous)
     learners = [_learner(task, size, found, start.get(task.name)) for task, found in tasks.items()]
     finetune(encoder, learners, passages, schedule, training)
+    if previous:
+        encoder.restore(previous, schedule.start_share)
+    for task, head, _ in learners:
+        if task.name in start:
+            load_weights(task, head, start[task.name].graphs, schedule.start_share)
     heads = {learner.task.name: _exported(learner, size, passages) for learner in learners}
     return encoder.arrays(passages), heads
 
@@ -68,9 +73,13 @@ def train_head(
     passages: Sequence[Passage],
     encode: Callable[[Passage], Vectors],
     epochs: int,
+    dropout: float,
     training: Training,
 ) -> HeadWeights:
-    """Train one head on the int8 encoder's vectors, over documents, which cut no argument."""
+    """Train one head on the int8 encoder's vectors, over documents, which cut no argument.
+
+    A `start` without graphs gives a new head its labels.
+    """
     found = found_labels(task, passages) if epochs or not start else None
     if found is None:
         if start is None:
@@ -94,11 +103,12 @@ def train_head(
         for _ in range(repeats(piece, training, random))
     ]
     learner.head.to(device()).train()
-    rate = _TRAINED_HEAD_RATE if start else _NEW_HEAD_RATE
+    rate = _TRAINED_HEAD_RATE if start and start.graphs else _NEW_HEAD_RATE
     descent = Descent([(learner.head.parameters(), rate)], len(steps))
     for number, (own, piece) in enumerate(steps):
         if example := learner.example(piece):
             given = torch.as_tensor(own.astype(np.float32), device=device())
+            given = torch.nn.functional.dropout(given, dropout)
             torch.autograd.backward(learner.loss(given, example))
             descent.step(number)
         training.progress(f"{task.name} head", number + 1, len(steps))

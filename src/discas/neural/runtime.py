@@ -1,5 +1,6 @@
 """Running the int8 encoder and the heads on ONNX Runtime."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final
 
@@ -81,3 +82,15 @@ class HeadSession:
     def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
         scores: Floats = self._session.run(None, {"vectors": vectors, **inputs})[0]
         return scores
+
+
+class Ensemble:
+    """Heads of one task that were trained apart. Their mean is better than each."""
+
+    def __init__(self, graphs: Iterable[bytes]) -> None:
+        self.members = list(map(HeadSession, graphs))
+
+    def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
+        scores = [member(vectors, inputs) for member in self.members]
+        mean: Floats = scores[0] if len(scores) == 1 else np.mean(scores, axis=0)
+        return mean

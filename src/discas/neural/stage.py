@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -16,7 +17,7 @@ from discas.core.models import MANIFEST, load_model, save_model
 from discas.neural.encoder import Encoder, training_code, training_passages
 from discas.neural.passage import Block, Passage
 from discas.neural.quantise import Floats
-from discas.neural.runtime import HeadSession
+from discas.neural.runtime import Ensemble
 from discas.neural.task import HeadWeights, Task
 
 logger = logging.getLogger("discas")
@@ -26,9 +27,22 @@ class HeadParameters(ModelParameters):
     epochs: int = Field(
         3, ge=0, description="Training: passes over whole documents, with the encoder fixed."
     )
+    dropout: float = Field(
+        0, ge=0, lt=1, description="Training: the share of the encoder's output hidden in those."
+    )
+    heads: int = Field(
+        1, ge=1, description="Training: add new heads until it has so many. It takes their mean."
+    )
+    new_head_epochs: int = Field(5, ge=1, description="Training: passes for each such head.")
 
 
 Settings = TypeVar("Settings", bound=HeadParameters)
+_Heads = dict[str, HeadWeights]
+"""One for each task."""
+
+
+def _array_name(graph: str, member: int) -> str:
+    return f"{graph}#{member + 1}" if member else graph
 
 
 class NeuralStage(Annotator[Settings], Trainable):
@@ -64,40 +78,46 @@ class NeuralStage(Annotator[Settings], Trainable):
     def _kind(self) -> str:
         return f"neural {self.tasks[0].name}"
 
-    def _read(self) -> tuple[dict[str, Any], dict[str, HeadWeights]]:
+    def _read(self) -> tuple[dict[str, Any], list[_Heads]]:
         stored = load_model(self.parameters.model, self._kind)
         labels = stored.settings["labels"]
-        heads = {
-            task.name: HeadWeights(
-                {name: stored.arrays[name].tobytes() for name in task.graph_names()},
-                labels[task.name],
-            )
-            for task in self.tasks
-            # A model of release 0.1 lacks the heads that its stage has gained since.
-            if task.name in labels
-        }
-        return stored.settings, heads
+
+        def head(task: Task, member: int) -> HeadWeights:
+            names = task.graph_names()
+            graphs = {name: stored.arrays[_array_name(name, member)].tobytes() for name in names}
+            return HeadWeights(graphs, labels[task.name])
+
+        # A model of release 0.1 lacks the tasks that its stage has gained since.
+        tasks = [task for task in self.tasks if task.name in labels]
+        members = range(stored.settings.get("heads", 1))
+        return stored.settings, [{task.name: head(task, n) for task in tasks} for n in members]
 
     def stored_heads(self, fingerprint: str) -> dict[str, HeadWeights]:
-        """Its present heads, if it has some that belong to that encoder."""
+        """Its present first heads, if it has some that belong to that encoder."""
+        return self._stored_members(fingerprint)[0]
+
+    def _stored_members(self, fingerprint: str) -> list[_Heads]:
         if not (self.parameters.model and (self.parameters.model / MANIFEST).exists()):
-            return {}
-        settings, heads = self._read()
+            return [{}]
+        settings, members = self._read()
         if settings["encoder"] != fingerprint:
-            return {}
+            return [{}]
         self.learned = settings["learned"]
-        return heads
+        return members
 
     def prepare(self, passages: Sequence[Passage]) -> None:
         """Fill `learned` with what the tasks need. It may be called again for the same corpus."""
 
-    def _use(self, heads: Mapping[str, HeadWeights]) -> None:
-        graphs = (named for head in heads.values() for named in head.graphs.items())
-        self.sessions = {name: HeadSession(graph) for name, graph in graphs}
-        self.labels = {name: head.labels for name, head in heads.items()}
+    def _use(self, members: Sequence[_Heads]) -> None:
+        self.sessions = {
+            graph: Ensemble(member[task].graphs[graph] for member in members)
+            for task, head in members[0].items()
+            for graph in head.graphs
+        }
+        self.labels = {task: head.labels for task, head in members[0].items()}
 
     def load(self) -> None:
-        settings, heads = self._read()
+        settings, members = self._read()
         if settings["encoder"] != self.encoder.fingerprint:
             raise ConfigurationError(
                 "this model was trained over another encoder than the pipeline's. Use the two that "
@@ -105,20 +125,39 @@ class NeuralStage(Annotator[Settings], Trainable):
                 self.parameters.model,
             )
         self.learned = settings["learned"]
-        self._use(heads)
+        self._use(members)
 
     def fit(self, training: Training) -> None:
         learning = training_code()
-        start = self.encoder.joint_heads or self.stored_heads(self.encoder.fingerprint)
+        joint, parameters = self.encoder.joint_heads, self.parameters
+        starts = [joint] if joint else self._stored_members(self.encoder.fingerprint)
         passages = training_passages(training.documents, self.tasks, self.heeds_layout)
         self.prepare(passages)
-        lesson = passages, self.encoder.encode, self.parameters.epochs, training
-        self._use({t.name: learning.train_head(t, start.get(t.name), *lesson) for t in self.tasks})
+        members: list[_Heads] = []
+
+        def add(start: _Heads, epochs: int) -> None:
+            own = replace(training, seed=training.seed + len(members))
+            lesson = passages, self.encoder.encode, epochs, parameters.dropout, own
+            members.append(
+                {t.name: learning.train_head(t, start.get(t.name), *lesson) for t in self.tasks}
+            )
+
+        for start in starts:
+            add(start, parameters.epochs)
+        blank = {task: HeadWeights({}, head.labels) for task, head in members[0].items()}
+        while len(members) < parameters.heads:
+            add(blank, parameters.new_head_epochs)
+        self._use(members)
 
     def save(self, folder: Path) -> None:
-        graphs = {name: np.frombuffer(head.graph, np.uint8) for name, head in self.sessions.items()}
+        graphs = {
+            _array_name(name, number): np.frombuffer(member.graph, np.uint8)
+            for name, ensemble in self.sessions.items()
+            for number, member in enumerate(ensemble.members)
+        }
         settings = {
             "encoder": self.encoder.fingerprint,
+            "heads": len(graphs) // len(self.sessions),
             "labels": self.labels,
             "learned": self.learned,
         }
