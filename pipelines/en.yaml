@@ -1,4 +1,4 @@
-description: "English from raw text: nested EDUs and explicit and non-explicit relations with senses."
+description: "English from raw text: nested EDUs, relations with their senses, and the RST tree."
 language: en
 reader: {use: text}
 resources:
@@ -10,6 +10,7 @@ stages:
   - {id: repair, use: repair-neural-en}
   - {id: connective, use: connective-neural-en}
   - {id: arguments, use: arguments-neural-en}
-  - {id: nonexplicit, use: nonexplicit-neural-en}
+  - {id: nonexplicit, use: nonexplicit-neural-en, beside_altlex: false}
   - {id: sense, use: sense-neural-en}
+  - {id: tree, use: tree-neural-en}
 writers: [{use: json}]
