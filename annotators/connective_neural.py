@@ -32,6 +32,7 @@ _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "alt
 # A calibration is fitted on the candidates from this raw probability up.
 _LEAST_CALIBRATED: Final = 0.02
 _OPENING_ALTLEX: Final = 0.7
+_RARE_PHRASE_BONUS: Final = 2
 
 
 class ConnectiveParameters(InventoryParameters):
@@ -142,7 +143,8 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
     def _adjusted(self, text: Text, match: Match, chance: float) -> float:
         calibration = self.calibration("listed")
         if len(match.indices) > 1 and not self._judge.inventory.is_common(match.entry):
-            # The judge is too ready to accept common words, but not rare phrases.
+            # The judge is too ready to accept common words, and too slow to accept rare phrases.
+            chance = from_log_odds(log_odds(chance) + _RARE_PHRASE_BONUS)
             calibration = calibration.without_bias()
         chance = calibration(chance)
         if self._judge.inventory.is_altlex(match.entry) and opens_clause(text, match.indices[0]):

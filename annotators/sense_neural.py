@@ -21,9 +21,8 @@ from discas.neural.quantise import Floats
 from discas.neural.senses import SenseTask, sense_inputs
 from discas.neural.stage import NeuralStage
 
-_UNLISTED: Final = 0.003
-"""The weight of a sense that the lexicon does not give a rare connective."""
 _LATER_LISTED: Final = 0.4
+"""The weight of a rare connective's other senses, beside the first that the lexicon gives it."""
 
 
 class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
@@ -88,8 +87,7 @@ class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
         common = self._inventory.is_common(entry) and not users
         if listed and not common:
             priors = {level2(sense): _LATER_LISTED for sense in listed} | {level2(listed[0]): 1}
-            unlisted = 0 if users else _UNLISTED
-            classes = {name: priors.get(name, unlisted) * p for name, p in classes.items()}
+            classes = {name: priors.get(name, 0) * p for name, p in classes.items()}
         best = max(classes, key=classes.__getitem__)
         # Direction follows from the phrase and its class. GDTB's often follows the RST nucleus.
         directions = [sense for sense in listed if level2(sense) == best][: 1 if common else None]
