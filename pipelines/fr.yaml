@@ -1,4 +1,4 @@
-description: "French from raw text: nested EDUs."
+description: "French from raw text: nested EDUs, and the SDRT links between them."
 language: fr
 reader: {use: text}
 resources:
@@ -8,4 +8,5 @@ stages:
   - {id: sentences, use: sentences-neural-fr}
   - {id: boundary, use: boundary-neural-fr}
   - {id: repair, use: repair-neural-fr}
+  - {id: links, use: links-neural-fr}
 writers: [{use: json}]

@@ -1,0 +1,85 @@
+"""A graph of labelled links between EDUs, from the encoder."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from pydantic import Field
+
+from discas.algorithms.calibration import from_log_odds, log_odds
+from discas.algorithms.relations import confidence
+from discas.core.annotator import Calibrated, Pairs
+from discas.core.document import Document
+from discas.core.layers import Link
+from discas.neural.edu_graphs import HEAD_FIRST, GraphTask, graph_inputs, own_ends
+from discas.neural.passage import Passage
+from discas.neural.probabilities import softmax
+from discas.neural.stage import HeadParameters, NeuralStage
+
+
+class LinkParameters(HeadParameters):
+    further_links: float = Field(
+        0.5, ge=0, le=1, description="The least probability of an EDU's second link backward."
+    )
+
+
+class NeuralLinks(NeuralStage[LinkParameters], Calibrated):
+    """Links each EDU to the likeliest earlier one, so the graph is connected, and maybe to more."""
+
+    Parameters = LinkParameters
+    tasks = (GraphTask(),)
+    optional = True
+    requires = frozenset({"Token", "Sentence", "EDU"})
+    provides = frozenset({"Link"})
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        [task] = self.tasks
+        found = set(task.labels(list(filter(task.learns_from, passages))))
+        known = set(self.learned.get("scheme", ()))
+        # A corpus that shares no label with the earlier ones is of another scheme, and replaces it.
+        self.learned["scheme"] = sorted(found if found and not found & known else found | known)
+
+    def process(self, document: Document) -> None:
+        calibrated = self.calibration("link")
+        document.links = [
+            link._replace(confidence=confidence(calibrated(*evidence)))
+            for link, evidence in self._found(document)
+        ]
+
+    def _found(self, document: Document) -> Iterator[tuple[Link, tuple[float, ...]]]:
+        """Each link, and what its calibration takes."""
+        if len(document.edus) < 2:
+            return
+        firsts = own_ends(self.passage(document))[:, 0].tolist()
+        labels = self.learned["scheme"]
+        columns = [1 + self.labels["graph"].index(label) for label in labels]
+        number = {first: index for index, first in enumerate(firsts)}
+        for (passage, offset, own), vectors in self.blocks(document):
+            if len(passage.edus) < 2:
+                continue
+            # An EDU that starts before the block has no number here, and is only context.
+            edus = [number.get(first + offset) for first in own_ends(passage)[:, 0].tolist()]
+            scores = self.sessions["graph"](vectors, graph_inputs(passage))
+            for place, (later, rows) in enumerate(zip(edus, scores, strict=True)):
+                if later is None or firsts[later] - offset not in own:
+                    continue
+                ranked = np.argsort(-rows[:place, 0], kind="stable").tolist()
+                partners = [(b, edu) for b in ranked if (edu := edus[place - b - 1]) is not None]
+                for rank, (back, earlier) in enumerate(partners):
+                    chance = from_log_odds(float(rows[back, 0]))
+                    if rank and chance < self.parameters.further_links:
+                        break
+                    shares = softmax(rows[back, columns])
+                    label = labels[shares.argmax()]
+                    ends = (earlier, later) if label[0] == HEAD_FIRST else (later, earlier)
+                    yield Link(*ends, label[1:]), (float(shares.max()), log_odds(chance))
+
+    def calibrate(self, pairs: Pairs) -> None:
+        def identity(link: Link, document: Document) -> tuple[frozenset[int], str]:
+            return frozenset(document.edus[end].start for end in link[:2]), link.relation
+
+        cases = []
+        for gold, given in pairs:
+            if right := {identity(link, gold) for link in gold.links}:
+                found = self._found(given)
+                cases += [(evidence, identity(link, given) in right) for link, evidence in found]
+        self.store_calibration("link", cases)

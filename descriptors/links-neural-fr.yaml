@@ -1,0 +1,7 @@
+description: SDRT links between EDUs, with ANNODIS's labels and the French encoder.
+use: discas.annotators.links_neural:NeuralLinks
+parameters:
+  model: ../models/fr/links
+  epochs: 12
+  dropout: 0.4
+resources: [{id: encoder, use: encoder-fr}]
