@@ -51,7 +51,8 @@ def rare_connectives(runs: Runs) -> Iterator[str]:
     yield (
         "A [probe set](../benchmarks/probes/connectives-en.tsv) of model-labelled sentences, each "
         "with one connective or look-alike. None of its sentences was trained on, but most of its "
-        "phrases are in the lexicon. `benchmarks/probe.py` lists the mistakes."
+        "phrases are in the lexicon, and two settings were chosen on it. `benchmarks/probe.py` "
+        "lists the mistakes."
     )
     rows = [[f"`{name}`", *probe.shares(list(probe.outcomes(name)))] for name in ("en", "en-0.1")]
     header = ["Pipeline", "Found whole", "Also right in sense", "Look-alikes refused"]

@@ -20,6 +20,7 @@ from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.metrics import score, total
 from discas.evaluation.results import Result
 from discas.evaluation.tables import HEADLINE, Table, f1_cell, genre_table, metric_name, score_table
+from discas.evaluation.tree_metrics import LINK_METRICS
 
 EDU_METRICS = ("segment", "nested_edu", "embedded_edu")
 RELATION_METRICS = ("connective", "arg1", "arg2", "explicit", "non_explicit", "parser")
@@ -81,6 +82,13 @@ def headlines(runs: Runs) -> str:
         for name, corpus, given in HEADLINE_ROWS
     )
     return f1_table(results, HEADLINE)
+
+
+def french_links(runs: Runs) -> Iterator[str]:
+    yield "On ANNODIS, under its own labels. [Trees](trees.md#scoring) defines the metrics."
+    given = runs.score("`fr`, gold EDUs", load_pipeline("fr"), "ANNODIS", gold="edus")
+    results = [*(bundled(runs, "fr", "ANNODIS", raw) for raw in (True, False)), given]
+    yield f1_table(results, LINK_METRICS)
 
 
 def genres(runs: Runs) -> Iterator[str]:
@@ -190,6 +198,7 @@ def syntax(runs: Runs) -> Iterator[str]:
 SECTIONS: dict[str, tuple[str, Callable[[Runs], Iterator[str]]]] = {
     "pipelines": ("The bundled pipelines", pipelines),
     "trees": ("RST trees", score_english.trees),
+    "links": ("French links", french_links),
     "confidences": ("Confidences", score_english.confidences),
     "probe": ("Rare connectives", score_english.rare_connectives),
     "talks": ("Another corpus", score_english.talks),

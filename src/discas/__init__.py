@@ -4,7 +4,7 @@ import os as _os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Both libraries report their use unless these are set when they are first imported.
 _os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
