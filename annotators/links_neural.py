@@ -70,8 +70,10 @@ class NeuralLinks(NeuralStage[LinkParameters], Calibrated):
                         break
                     shares = softmax(rows[back, columns])
                     label = labels[shares.argmax()]
-                    ends = (earlier, later) if label[0] == HEAD_FIRST else (later, earlier)
-                    yield Link(*ends, label[1:]), (float(shares.max()), log_odds(chance))
+                    head, dependent = (
+                        (earlier, later) if label[0] == HEAD_FIRST else (later, earlier)
+                    )
+                    yield Link(head, dependent, label[1:]), (float(shares.max()), log_odds(chance))
 
     def calibrate(self, pairs: Pairs) -> None:
         def identity(link: Link, document: Document) -> tuple[frozenset[int], str]:

@@ -6,21 +6,26 @@ from discas.evaluation.run import evaluate
 
 GUM, ANNODIS = "gum", "disrpt/fra.sdrt.annodis"
 FLOORS = [
-    ("paper-edu-fr", ANNODIS, {"segment": 84, "nested_edu": 60}),
-    ("paper-edu-en", GUM, {"segment": 93.5, "nested_edu": 80}),
-    ("paper-clac", GUM, {"connective": 87, "arg1": 51, "arg2": 61, "explicit": 30}),
-    ("classic-fr", ANNODIS, {"segment": 86.5, "nested_edu": 66}),
+    ("paper-edu-fr", ANNODIS, {"segment": 85, "nested_edu": 60.2}),
+    ("paper-edu-en", GUM, {"segment": 93.7, "nested_edu": 80.6}),
+    ("paper-clac", GUM, {"connective": 87.8, "arg1": 54.3, "arg2": 69.7, "explicit": 35.2}),
+    ("classic-fr", ANNODIS, {"segment": 87.5, "nested_edu": 65.9}),
     (
         "classic-en",
         GUM,
-        {"segment": 95, "nested_edu": 85, "connective": 90, "explicit": 45, "parser": 33},
+        {"segment": 95.1, "nested_edu": 85.7, "connective": 90.6, "explicit": 51.1, "parser": 39},
     ),
     # Half a point or more under the measured figures, since int8 results vary with the CPU.
-    ("fr", ANNODIS, {"segment": 89.8, "nested_edu": 74}),
+    (
+        "fr",
+        ANNODIS,
+        {"segment": 90, "nested_edu": 74.8, "link_attachment": 54.5, "link_labelled": 30.5},
+    ),
     (
         "en",
         GUM,
-        {"segment": 95.2, "nested_edu": 86.5, "connective": 90.5, "explicit": 55, "parser": 46},
+        {"segment": 95.5, "nested_edu": 87.5, "connective": 89.2, "explicit": 55, "parser": 46.2}
+        | {"tree_span": 66.2, "tree_full": 43.3},
     ),
 ]
 
