@@ -26,3 +26,9 @@ def test_cases_that_are_all_right_promise_no_certainty():
 
 def test_too_few_cases_change_nothing():
     assert Calibration.fitted([((0.9,), False)] * 3)(0.9) == 0.9
+
+
+def test_without_its_bias_it_leaves_even_odds_even():
+    calibrated = Calibration([0.5, -1]).without_bias()
+    assert [calibrated(0.5), calibrated(0.9)] == pytest.approx([0.5, 0.75])
+    assert Calibration().without_bias()(0.9) == 0.9

@@ -60,3 +60,11 @@ def test_a_piece_of_a_document_is_taught_its_own_links():
         (1, 0, ">comment"),
         (2, 1, "<background"),
     ]
+
+
+def test_a_corpus_of_another_scheme_replaces_the_labels(tmp_path):
+    pytest.importorskip("torch", reason="needs the extra discas[train]")
+    corpus = Path(__file__).parents[2] / "examples" / "tower.rs3"
+    scheme = {link.relation for link in discas.load("fr", keep="links").document(corpus).links}
+    path = discas.train("fr", corpus, tmp_path / "rst", stages="links", overrides="links.epochs=1")
+    assert set() < {link.relation for link in discas.load(path).document(MUSEUM).links} <= scheme
