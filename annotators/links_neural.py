@@ -13,6 +13,7 @@ from discas.core.layers import Link
 from discas.neural.edu_graphs import HEAD_FIRST, GraphTask, graph_inputs, own_ends
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
+from discas.neural.quantise import Floats
 from discas.neural.stage import HeadParameters, NeuralStage
 
 
@@ -62,18 +63,25 @@ class NeuralLinks(NeuralStage[LinkParameters], Calibrated):
             for place, (later, rows) in enumerate(zip(edus, scores, strict=True)):
                 if later is None or firsts[later] - offset not in own:
                     continue
-                ranked = np.argsort(-rows[:place, 0], kind="stable").tolist()
-                partners = [(b, edu) for b in ranked if (edu := edus[place - b - 1]) is not None]
-                for rank, (back, earlier) in enumerate(partners):
-                    chance = from_log_odds(float(rows[back, 0]))
-                    if rank and chance < self.parameters.further_links:
-                        break
-                    shares = softmax(rows[back, columns])
+                for earlier, row, chance in self._partners(edus[:place], rows):
+                    shares = softmax(row[columns])
                     label = labels[shares.argmax()]
                     head, dependent = (
                         (earlier, later) if label[0] == HEAD_FIRST else (later, earlier)
                     )
                     yield Link(head, dependent, label[1:]), (float(shares.max()), log_odds(chance))
+
+    def _partners(
+        self, before: Sequence[int | None], rows: Floats
+    ) -> Iterator[tuple[int, Floats, float]]:
+        """The earlier EDUs that one is linked to, each with its scores and its probability."""
+        ranked = np.argsort(-rows[: len(before), 0], kind="stable").tolist()
+        known = ((edu, rows[back]) for back in ranked if (edu := before[-1 - back]) is not None)
+        for rank, (edu, row) in enumerate(known):
+            chance = from_log_odds(float(row[0]))
+            if rank and chance < self.parameters.further_links:
+                return
+            yield edu, row, chance
 
     def calibrate(self, pairs: Pairs) -> None:
         def identity(link: Link, document: Document) -> tuple[frozenset[int], str]:

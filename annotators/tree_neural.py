@@ -50,9 +50,7 @@ class NeuralTree(NeuralStage[HeadParameters], Calibrated):
         def scores(part: str, splits: Indices) -> Floats:
             first, stop = splits[:, 0].min(), splits[:, 2].max()
             given = {"splits": splits - first, "codes": layout.codes(splits)}
-            members = zip(self.sessions[f"tree.{part}"].members, states, strict=True)
-            mean: Floats = np.mean([head(own[first:stop], given) for head, own in members], axis=0)
-            return mean
+            return self.sessions[f"tree.{part}"].mean(states[:, first:stop], given)
 
         number = {start: index for index, start in enumerate(starts.tolist())}
         chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]

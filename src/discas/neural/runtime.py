@@ -91,6 +91,10 @@ class Ensemble:
         self.members = list(map(HeadSession, graphs))
 
     def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
-        scores = [member(vectors, inputs) for member in self.members]
+        return self.mean([vectors] * len(self.members), inputs)
+
+    def mean(self, vectors: Iterable[Floats], inputs: Inputs) -> Floats:
+        """With vectors of its own for each member."""
+        scores = [member(own, inputs) for member, own in zip(self.members, vectors, strict=True)]
         mean: Floats = scores[0] if len(scores) == 1 else np.mean(scores, axis=0)
         return mean

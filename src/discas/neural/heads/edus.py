@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from discas.neural.heads.parts import Codes, Segments, classifier
+from discas.neural.heads.parts import Codes, Segments, classifier, with_earlier
 
 
 class Linker(nn.Module):
@@ -26,10 +26,7 @@ class Linker(nn.Module):
         penalty: Tensor,
     ) -> Tensor:
         states = self.segments(vectors, starts, stops, codes)
-        first = states[earlier]
-        interruption = torch.cat([states[1:], states[-1:]])[earlier]
-        second = states[:, None].expand_as(first)
-        pairs = torch.cat([first, second, first * second, interruption, self.codes(pair_codes)], -1)
+        pairs = with_earlier(states, earlier, self.codes(pair_codes))
         scores = self.score(pairs)[..., 0] + penalty
         return torch.cat([scores[:, :1] * 0, scores], dim=-1)
 

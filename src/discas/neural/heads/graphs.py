@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from discas.neural.heads.parts import Codes, Segments, classifier
+from discas.neural.heads.parts import Codes, Segments, classifier, with_earlier
 
 
 class GraphParser(nn.Module):
@@ -30,10 +30,7 @@ class GraphParser(nn.Module):
         penalty: Tensor,
     ) -> Tensor:
         states = self.segments(vectors, starts, stops, codes)[ends].mean(dim=1)
-        first = states[earlier]
-        following = torch.cat([states[1:], states[-1:]])[earlier]
-        second = states[:, None].expand_as(first)
-        pairs = torch.cat([first, second, first * second, following, self.codes(pair_codes)], -1)
+        pairs = with_earlier(states, earlier, self.codes(pair_codes))
         return torch.cat([self.attach(pairs) + penalty[..., None], self.classify(pairs)], dim=-1)
 
 

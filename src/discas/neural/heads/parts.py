@@ -50,6 +50,14 @@ def _with_previous(states: Tensor) -> Tensor:
     return torch.cat([previous, states, previous * states], dim=-1)
 
 
+def with_earlier(states: Tensor, earlier: Tensor, codes: Tensor) -> Tensor:
+    """Each state paired with each of its `earlier` ones, and with the state that follows that."""
+    first = states[earlier]
+    following = torch.cat([states[1:], states[-1:]])[earlier]
+    second = states[:, None].expand_as(first)
+    return torch.cat([first, second, first * second, following, codes], dim=-1)
+
+
 class TokenTagger(nn.Module):
     def __init__(self, size: int, width: int, columns: int, classes: int) -> None:
         super().__init__()
