@@ -8,16 +8,16 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.pruning import Node, argument_candidates
-from discas.algorithms.relations import confidence, replace_connectives, trimmed
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence, replace_connectives, trimmed
 from discas.features.clac import ARGUMENT_FAMILIES, ClacFeatures
 from discas.features.index import index_of
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 from discas.learners.rows import Rows
+from discas.syntax.tree_pruning import Node, argument_candidates
 
 KIND: Final = "arguments-clac"
 TREELESS_CONFIDENCE: Final = 0.1

@@ -6,10 +6,10 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.relations import replace_connectives, trimmed
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import replace_connectives, trimmed
 from discas.features.argument_finder import ArgumentFinder
 from discas.features.arguments import ARGUMENT_FAMILIES
 from discas.features.segments import Segments, segments_of

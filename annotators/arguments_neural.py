@@ -1,9 +1,10 @@
 """The arguments of connectives, from the encoder and the EDUs."""
 
-from discas.algorithms.relations import replace_connectives
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.neural.arguments import (
+from discas.decoding.relation_predictions import replace_connectives
+from discas.neural.stage import NeuralStage
+from discas.neural.tasks.arguments import (
     ArgumentParameters,
     ArgumentTask,
     argument_case,
@@ -11,7 +12,6 @@ from discas.neural.arguments import (
     find_arguments,
     with_edges,
 )
-from discas.neural.stage import NeuralStage
 
 
 class NeuralArguments(NeuralStage[ArgumentParameters], Calibrated):

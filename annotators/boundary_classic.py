@@ -6,19 +6,19 @@ from typing import Any, Final
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.best_bracketing import token_table
-from discas.algorithms.brackets import Floats, boundary_layer, with_edus
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.spans import flat_segments
+from discas.decoding.best_bracketing import token_table
+from discas.decoding.brackets import Floats, boundary_layer, with_edus
 from discas.features.boundary_columns import Places, TokenColumns
 from discas.features.boundary_gaps import GAP_TEMPLATES, gap_columns
 from discas.features.boundary_links import LINK_TEMPLATES, candidate_links, gold_links, link_columns
 from discas.features.templates import Templates
-from discas.features.wordlists import WordListParameters, WordLists
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, classifier_field
 from discas.learners.rows import Rows
+from discas.lexicons.wordlists import WordListParameters, WordLists
 
 KIND: Final = "boundary-classic"
 _YES: Final = "yes"

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from discas.algorithms.brackets import LEFT, NOTHING, RIGHT, boundary_layer, classes_of, with_edus
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.layers import BOUNDARY_LABELS
+from discas.core.values import BOUNDARY_LABELS
+from discas.decoding.brackets import LEFT, NOTHING, RIGHT, boundary_layer, classes_of, with_edus
 from discas.features.boundary_paper import FAMILIES, PaperFeatures
-from discas.features.wordlists import WordListParameters, WordLists
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, classifier_field
 from discas.learners.rows import Rows
+from discas.lexicons.wordlists import WordListParameters, WordLists
 
 KIND: Final = "boundary-maxent"
 LEARNED: Final = -1

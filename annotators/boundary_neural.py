@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from discas.algorithms.layout import Layout, layout_of
 from discas.core.document import Document
-from discas.core.layers import BOUNDARY_LABELS, Boundary
-from discas.neural.boundaries import GAPS, NEXT, NONE, OPEN, RESUME, BoundaryTask
-from discas.neural.inputs import token_inputs
+from discas.core.values import BOUNDARY_LABELS, Boundary
 from discas.neural.probabilities import softmax
-from discas.neural.side_tasks import RhetoricTask, SyntaxTask
 from discas.neural.stage import NeuralStage
-from discas.neural.styles import StyleParameters
+from discas.neural.tasks.annotation_styles import StyleParameters
+from discas.neural.tasks.boundaries import GAPS, NEXT, NONE, OPEN, RESUME, BoundaryTask
+from discas.neural.tasks.head_inputs import token_inputs
+from discas.neural.tasks.side_tasks import RhetoricTask, SyntaxTask
+from discas.text.layout import Layout, layout_of
 
 _CERTAIN: Final = np.eye(len(GAPS))
 

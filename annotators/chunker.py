@@ -6,7 +6,7 @@ from typing import Final
 
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
-from discas.core.layers import ROOT, Chunk, Span
+from discas.core.values import ROOT, Chunk, Span
 from discas.features.index import Index, index_of
 
 _LABELS: Final = {

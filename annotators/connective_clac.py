@@ -6,15 +6,15 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.lexicon import GAP, Lexicon, Match, longest
-from discas.algorithms.relations import confidence, marked_entries, replace_connectives
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence, marked_entries, replace_connectives
 from discas.features.clac import CONNECTIVE_FAMILIES, ClacFeatures
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 from discas.learners.rows import Rows
+from discas.lexicons.matching import GAP, Lexicon, Match, longest
 
 KIND: Final = "connective-clac"
 

@@ -7,16 +7,16 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.lexicon import Lexicon, lexicon_of, without_overlaps
-from discas.algorithms.relations import confidence, marked_entries, replace_connectives
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence, marked_entries, replace_connectives
 from discas.features.connectives import CONNECTIVE_FAMILIES, ConnectiveFeatures
-from discas.formats.pdtb.lexicons import read_lexicon
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field
 from discas.learners.rows import Rows
+from discas.lexicons.lexicon_files import read_lexicon
+from discas.lexicons.matching import Lexicon, lexicon_of, without_overlaps
 
 KIND: Final = "connective-classic"
 LEAST_SHARE: Final = 0.02

@@ -5,14 +5,14 @@ from typing import Final
 
 from pydantic import Field
 
-from discas.algorithms.arguments import is_punctuation
-from discas.algorithms.lexicon import lexicon_of, longest
-from discas.algorithms.relations import replace_connectives
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.layers import Relation
-from discas.formats.pdtb.lexicons import read_lexicon
+from discas.core.values import Relation
+from discas.decoding.arguments.edges import is_punctuation
+from discas.decoding.relation_predictions import replace_connectives
+from discas.lexicons.lexicon_files import read_lexicon
+from discas.lexicons.matching import lexicon_of, longest
 
 # The share of DiMLex-Eng's matches that are connectives in GUM train, rounded.
 OPENING_CONFIDENCE: Final = 0.7

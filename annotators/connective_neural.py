@@ -8,32 +8,32 @@ from typing import Final
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.calibration import from_log_odds, log_odds
-from discas.algorithms.inventory import Inventory, opens_clause
-from discas.algorithms.known_connectives import mine_phrases, nearest_known
-from discas.algorithms.lexicon import Match, Text, entry_at, longest, spelling
-from discas.algorithms.paired_connectives import join_pairs, mine_pairs
-from discas.algorithms.relations import confidence, replace_connectives
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.languages import base_language
-from discas.core.layers import Relation, Span
+from discas.core.values import Relation, Span
+from discas.decoding.calibration import from_log_odds, log_odds
+from discas.decoding.relation_predictions import confidence, replace_connectives
 from discas.formats.pdtb.inventories import UserLexicon, read_inventory, read_marked_texts
-from discas.neural.candidates import CandidateTask, candidate_inputs
-from discas.neural.connectives import CONNECTIVE_TAGS, ConnectiveTask
-from discas.neural.inputs import token_inputs
-from discas.neural.inventories import (
+from discas.lexicons.inventory import Inventory, opens_clause
+from discas.lexicons.known_connectives import mine_phrases, nearest_known
+from discas.lexicons.matching import Match, Text, entry_at, longest, spelling
+from discas.lexicons.paired_connectives import join_pairs, mine_pairs
+from discas.lexicons.stored_inventories import (
     Inventories,
     InventoryParameters,
     files_by_language,
     find_candidates,
     with_forms,
 )
-from discas.neural.marked_texts import marked_passages
+from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
-from discas.neural.quantise import Floats
 from discas.neural.stage import NeuralStage
+from discas.neural.tasks.connective_candidates import CandidateTask, candidate_inputs
+from discas.neural.tasks.connective_tags import CONNECTIVE_TAGS, ConnectiveTask
+from discas.neural.tasks.head_inputs import token_inputs
+from discas.neural.training.marked_texts import marked_passages
 
 _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "altlex", "inside"))
 # A calibration is fitted on the candidates from this raw probability up.

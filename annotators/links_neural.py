@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.calibration import from_log_odds, log_odds
-from discas.algorithms.relations import confidence
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.core.layers import Link
-from discas.neural.edu_graphs import HEAD_FIRST, GraphTask, graph_inputs, own_ends
+from discas.core.values import Link
+from discas.decoding.calibration import from_log_odds, log_odds
+from discas.decoding.relation_predictions import confidence
+from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
-from discas.neural.quantise import Floats
 from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.tasks.links import HEAD_FIRST, GraphTask, graph_inputs, own_ends
 
 
 class LinkParameters(HeadParameters):

@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.relations import confidence, scored_parts, unmarked
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.core.layers import Relation
-from discas.core.senses import SENSELESS_TYPES
-from discas.neural.arguments import (
+from discas.core.pdtb_senses import SENSELESS_TYPES
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence, scored_parts, unmarked
+from discas.neural.passage import Passage
+from discas.neural.probabilities import softmax
+from discas.neural.stage import NeuralStage
+from discas.neural.task import IGNORED, Example, Task
+from discas.neural.tasks.arguments import (
     ArgumentParameters,
     ArgumentTask,
     argument_case,
@@ -20,16 +24,7 @@ from discas.neural.arguments import (
     find_arguments,
     with_edges,
 )
-from discas.neural.inputs import (
-    NONEXPLICIT_TYPES,
-    unit_inputs,
-    unit_of,
-    unit_starts,
-)
-from discas.neural.passage import Passage
-from discas.neural.probabilities import softmax
-from discas.neural.stage import NeuralStage
-from discas.neural.task import IGNORED, Example, Task
+from discas.neural.tasks.head_inputs import NONEXPLICIT_TYPES, unit_inputs, unit_of, unit_starts
 
 if TYPE_CHECKING:
     from torch import nn
@@ -43,12 +38,12 @@ class NonExplicitTask(Task):
     weight = 1.0
 
     def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        from discas.neural.heads.parts import SegmentTagger
+        from discas.neural.tasks.head_parts import SegmentTagger
 
         return SegmentTagger(size, 160, 10, len(NONEXPLICIT_TYPES))
 
     def small_head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        from discas.neural.heads.parts import SegmentTagger
+        from discas.neural.tasks.head_parts import SegmentTagger
 
         return SegmentTagger(size, 96, 10, len(NONEXPLICIT_TYPES))
 

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from discas.algorithms.best_bracketing import best_classes
-from discas.algorithms.brackets import Decisions, repaired
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
-from discas.core.layers import Span
 from discas.core.spans import flat_segments, paragraph_starts
+from discas.core.values import Span
+from discas.decoding.best_bracketing import best_classes
+from discas.decoding.brackets import Decisions, repaired
 
 
 class RepairParameters(Parameters):

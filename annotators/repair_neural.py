@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from discas.algorithms.nesting import chain_segments
-from discas.algorithms.relations import confidence
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.core.layers import Boundary, Edu
-from discas.neural.inputs import edu_shape, starts_within
-from discas.neural.nesting import LONGEST_LINK, LinkTask, link_inputs
+from discas.core.values import Boundary, Edu
+from discas.decoding.nesting import chain_segments
+from discas.decoding.relation_predictions import confidence
+from discas.neural.encoders.spelling import Flags
+from discas.neural.encoders.windows import Indices
 from discas.neural.probabilities import softmax
-from discas.neural.spelling import Flags
 from discas.neural.stage import HeadParameters, NeuralStage
-from discas.neural.windows import Indices
+from discas.neural.tasks.head_inputs import edu_shape, starts_within
+from discas.neural.tasks.nesting import LONGEST_LINK, LinkTask, link_inputs
 
 Reals = NDArray[np.float64]
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
-from discas.algorithms.relations import confidence
-from discas.algorithms.senses import awaits_sense, best_senses, with_type_as_sense
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence
+from discas.decoding.sense_choice import awaits_sense, best_senses, with_type_as_sense
 from discas.features.senses import SENSE_FAMILIES, SenseFeatures
 from discas.learners.model import Model, load_models, save_models
 from discas.learners.parameters import Classifier, LearnerParameters, classifier_field

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Final
 
-from discas.algorithms.lexicon import entry_at, spellings
-from discas.algorithms.relations import confidence
-from discas.algorithms.senses import awaits_sense, with_type_as_sense
 from discas.core.annotator import Annotator, ModelParameters, Trainable, Training
 from discas.core.document import Document
-from discas.core.layers import Relation
-from discas.core.models import load_model, save_model
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence
+from discas.decoding.sense_choice import awaits_sense, with_type_as_sense
+from discas.lexicons.matching import entry_at, spellings
+from discas.storage.model_files import load_model, save_model
 
 KIND: Final = "sense-commonest"
 

@@ -6,21 +6,21 @@ from typing import Final
 
 import numpy as np
 
-from discas.algorithms.inventory import Inventory, Use
-from discas.algorithms.lexicon import Text, entry_at
-from discas.algorithms.relations import confidence, scored_parts
-from discas.algorithms.senses import best_senses
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.core.layers import Relation
-from discas.core.senses import SENSELESS_TYPES, level2
+from discas.core.pdtb_senses import SENSELESS_TYPES, level2
+from discas.core.values import Relation
+from discas.decoding.relation_predictions import confidence, scored_parts
+from discas.decoding.sense_choice import best_senses
 from discas.formats.pdtb.inventories import read_inventory
-from discas.neural.inventories import Inventories, InventoryParameters, with_forms
+from discas.lexicons.inventory import Inventory, Use
+from discas.lexicons.matching import Text, entry_at
+from discas.lexicons.stored_inventories import Inventories, InventoryParameters, with_forms
+from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
-from discas.neural.quantise import Floats
-from discas.neural.senses import SenseTask, sense_inputs
 from discas.neural.stage import NeuralStage
+from discas.neural.tasks.senses import SenseTask, sense_inputs
 
 _LATER_LISTED: Final = 0.4
 """The weight of a rare connective's other senses, beside the first that the lexicon gives it."""

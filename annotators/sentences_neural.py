@@ -6,19 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.layout import layout_of
-from discas.algorithms.sentences import line_starts, punctuated_starts, spans_from_starts
 from discas.core.document import Document
 from discas.core.languages import UNSPACED, base_language
 from discas.core.spans import paragraph_starts
-from discas.neural.inputs import (
-    Inputs,
-    codes_of,
-    edu_edges,
-)
 from discas.neural.passage import Passage
 from discas.neural.stage import HeadParameters, NeuralStage
 from discas.neural.task import Example, Task
+from discas.neural.tasks.head_inputs import Inputs, codes_of, edu_edges
+from discas.text.layout import layout_of
+from discas.text.sentences import line_starts, punctuated_starts, spans_from_starts
 
 if TYPE_CHECKING:
     from torch import nn
@@ -38,12 +34,12 @@ class SentenceTask(Task):
     choices = 2
 
     def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        from discas.neural.heads.parts import TokenTagger
+        from discas.neural.tasks.head_parts import TokenTagger
 
         return TokenTagger(size, 64, 2, 2)
 
     def small_head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        from discas.neural.heads.parts import TokenTagger
+        from discas.neural.tasks.head_parts import TokenTagger
 
         return TokenTagger(size, 32, 2, 2, recurrent=False)
 

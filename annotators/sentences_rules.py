@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from discas.algorithms.layout import layout_of
-from discas.algorithms.sentences import line_starts, punctuated_starts, spans_from_starts
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.spans import paragraph_starts
+from discas.text.layout import layout_of
+from discas.text.sentences import line_starts, punctuated_starts, spans_from_starts
 
 
 class RuleParameters(Parameters):

@@ -7,15 +7,15 @@ from typing import Any, Final
 
 from pydantic import Field
 
-from discas.algorithms.clean_text import clean_form, paragraphs
-from discas.algorithms.clearnlp import to_universal
-from discas.algorithms.long_sentences import join_roots, parts
-from discas.algorithms.sentences import line_starts, spans_from_starts
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, missing_extra
-from discas.core.layers import ROOT, Span, Token
 from discas.core.spans import paragraph_starts
+from discas.core.values import ROOT, Span, Token
+from discas.syntax.clearnlp import to_universal
+from discas.syntax.long_sentences import join_roots, parts
+from discas.syntax.parser_input import clean_form, paragraphs
+from discas.text.sentences import line_starts, spans_from_starts
 
 # These two bound the memory that spaCy takes.
 _WORDS_AT_ONCE: Final = 1000

@@ -8,14 +8,14 @@ from typing import Any, Final, NamedTuple
 
 from pydantic import Field
 
-from discas.algorithms.clean_text import Paragraph, clean_form, paragraphs
-from discas.algorithms.long_sentences import join_roots, parts
-from discas.algorithms.sentences import line_starts, spans_from_starts
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, missing_extra
-from discas.core.layers import ROOT, Span, Token, Word
+from discas.core.values import ROOT, Span, Token, Word
 from discas.formats.treebanks import multiwords, penn
+from discas.syntax.long_sentences import join_roots, parts
+from discas.syntax.parser_input import Paragraph, clean_form, paragraphs
+from discas.text.sentences import line_starts, spans_from_starts
 
 # Stanza's parser takes memory in proportion to the square of a sentence's length.
 _WORDS_AT_ONCE: Final = 250

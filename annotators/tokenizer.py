@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from discas.algorithms.tokenizer import tokenize
 from discas.core.annotator import Annotator, Parameters
 from discas.core.document import Document
+from discas.text.tokenizer.rules import tokenize
 
 
 class TokenizerParameters(Parameters):

@@ -7,23 +7,23 @@ from math import log
 
 import numpy as np
 
-from discas.algorithms.calibration import log_odds
-from discas.algorithms.relations import confidence
-from discas.algorithms.rst_trees import binarised, links_of
-from discas.algorithms.tree_splitting import WIDEST, Split, Splitter, tree_of
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.spans import edu_parts, flat_segments
-from discas.core.trees import SAME_UNIT, children_of
-from discas.neural.inputs import starts_within
+from discas.core.tree_shape import SAME_UNIT, children_of
+from discas.decoding.calibration import log_odds
+from discas.decoding.relation_predictions import confidence
+from discas.decoding.tree_splitting import WIDEST, Split, Splitter, tree_of
+from discas.neural.encoders.quantise import Floats
+from discas.neural.encoders.spelling import Flags
+from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
-from discas.neural.quantise import Floats
-from discas.neural.spelling import Flags
 from discas.neural.stage import NeuralStage
-from discas.neural.styles import StyleParameters
-from discas.neural.trees import Layout, TreeTask, gold_gaps, relation_class, state_inputs
-from discas.neural.windows import Indices
+from discas.neural.tasks.annotation_styles import StyleParameters
+from discas.neural.tasks.head_inputs import starts_within
+from discas.neural.tasks.tree import Layout, TreeTask, gold_gaps, relation_class, state_inputs
+from discas.trees import binarised, links_of
 
 Judged = tuple[Split, str, tuple[float, ...]]
 """A split, its label, and what its calibration takes."""

@@ -10,11 +10,11 @@ from pathlib import Path
 from timing import cores, seconds
 
 from discas.core.document import Document
-from discas.core.layers import Edu, Token
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.values import Edu, Token
+from discas.engine.config.descriptors import load_pipeline
 from discas.neural.encoder import Encoder, stored_adapter
+from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Passage
-from discas.neural.windows import Indices
 
 # Runs in the peer's own environment, and prints nothing that we read.
 _FENG_HIRST = """

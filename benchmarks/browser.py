@@ -12,12 +12,12 @@ from pathlib import Path
 import workloads
 from playwright.sync_api import Page, sync_playwright
 
-from discas.algorithms.rst_trees import links_of
 from discas.core.document import Document
-from discas.core.io import ReadOptions
-from discas.core.layers import ROOT, TreeNode
-from discas.core.trees import tidied
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.core.tree_shape import tidied
+from discas.core.values import ROOT, TreeNode
+from discas.engine.inputs.discovery import read_documents
+from discas.trees import links_of
 from discas.views.corpus import index
 from discas.views.html import analysis
 

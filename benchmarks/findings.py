@@ -15,12 +15,12 @@ from pathlib import Path
 
 from timing import DISCAS, usage
 
-from discas.algorithms.lengths import word_count
 from discas.core.document import Document
-from discas.core.io import ReadOptions
-from discas.core.layers import Span
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import Span
+from discas.engine.inputs.discovery import read_documents
 from discas.formats.native.json_output import json_line, to_json
+from discas.text.word_counts import word_count
 
 WITH_JSON_LOAD = """
 import collections, json, pathlib, sys
@@ -31,8 +31,8 @@ for path in pathlib.Path(sys.argv[1]).glob("*.json"):
 """
 WITH_DOCUMENTS = """
 import collections, sys
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.engine.inputs.discovery import read_documents
 counts = collections.Counter()
 for d in read_documents([sys.argv[1]], ReadOptions(gold=True)):
     counts.update(d.text_of(r.connective).lower() for r in d.relations if r.connective)

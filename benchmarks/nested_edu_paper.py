@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from discas.cli.train import training_progress
-from discas.core.files import write_atomically
 from discas.evaluation.crossvalidation import cross_validate
 from discas.evaluation.plot import plot_curve
 from discas.evaluation.tables import Table, curve_tables, f1_cell, metric_name
+from discas.storage.files import write_atomically
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 PICTURE = "images/learning-curve.png"

@@ -4,7 +4,7 @@ import platform
 import re
 from pathlib import Path
 
-from discas.core.files import write_atomically
+from discas.storage.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 

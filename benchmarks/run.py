@@ -20,14 +20,14 @@ from timing import DISCAS, cores, discas_run, median_seconds, usage
 
 import discas
 from discas.core.document import Document
-from discas.core.garbage import collect_rarely
-from discas.core.io import ReadOptions, Writer
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.components import load_component
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.reader_writer import ReadOptions, Writer
+from discas.engine.config.components import load_component
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.inputs.discovery import read_documents
 from discas.engine.pipeline import Pipeline
 from discas.evaluation.metrics import score, total
 from discas.evaluation.tables import Table
+from discas.system.garbage_collection import collect_rarely
 
 Row = tuple[str, str]
 """What was measured, and the result."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import probe
 from score_runs import Runs, bundled, f1_table
 
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.config.descriptors import load_pipeline
 from discas.engine.pipeline import Pipeline
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.raw import raw_document

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import probe
 from score_runs import TALKS, Runs, bundled, f1_table
 
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.config.descriptors import load_pipeline
 from discas.evaluation.tables import HEADLINE, Table, f1_cell
 
 FRENCH_PROBE = probe.PROBE.with_name("connectives-fr.tsv")

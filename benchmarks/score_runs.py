@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from discas.core.errors import ConfigurationError
-from discas.engine.batches.fingerprints import components_digest, digest
-from discas.engine.loading.components import load_component
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec, write_pipeline
+from discas.engine.config.components import load_component
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.specs import ComponentSpec, PipelineSpec, write_pipeline
+from discas.engine.fingerprints import components_digest, digest
 from discas.evaluation.reference import Reference, references
 from discas.evaluation.results import Result
 from discas.evaluation.run import score_systems

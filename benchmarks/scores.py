@@ -13,15 +13,15 @@ import score_languages
 from pages import ROOT, fill
 from score_runs import Runs, bundled, f1_table, stage, stages_of, with_stages
 
-from discas.algorithms.brackets import classes_of
 from discas.annotators.boundary_maxent import LEARNED, fixed_classes
-from discas.core.files import write_atomically
-from discas.core.layers import BOUNDARY_LABELS, Boundary
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.values import BOUNDARY_LABELS, Boundary
+from discas.decoding.brackets import classes_of
+from discas.engine.config.descriptors import load_pipeline
 from discas.evaluation.metrics import score, total
 from discas.evaluation.results import Result
 from discas.evaluation.tables import HEADLINE, Table, f1_cell, genre_table, metric_name, score_table
 from discas.evaluation.tree_metrics import LINK_METRICS
+from discas.storage.files import write_atomically
 
 EDU_METRICS = ("segment", "nested_edu", "embedded_edu")
 RELATION_METRICS = ("connective", "arg1", "arg2", "explicit", "non_explicit", "parser")

@@ -19,7 +19,7 @@ from score_runs import Runs
 from timing import DISCAS, discas_run, median_seconds, usage
 
 from discas.core.document import Document
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.config.descriptors import load_pipeline
 from discas.evaluation.raw import raw_document
 from discas.evaluation.tables import Table
 

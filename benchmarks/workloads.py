@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Boundary, Relation, Span, Token, TreeNode
-from discas.core.trees import links_of, tidied
-from discas.engine.loading.components import load_component
+from discas.core.tree_shape import links_of, tidied
+from discas.core.values import ROOT, Boundary, Relation, Span, Token, TreeNode
+from discas.engine.config.components import load_component
 
 
 def word_count(documents: Sequence[Document]) -> int:

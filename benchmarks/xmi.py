@@ -8,7 +8,7 @@ from functools import partial
 import workloads
 
 from discas.core.document import Document
-from discas.engine.loading.components import load_component
+from discas.engine.config.components import load_component
 from discas.formats.uima.xmi_input import read_xmi
 
 # cassis's writer is quadratic, so a longer text would flatter discas.

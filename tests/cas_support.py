@@ -4,9 +4,9 @@ import cassis
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
-from discas.core import type_system, uima
-from discas.core.layers import Boundary, Chunk, Edu, Relation, Word
-from discas.core.type_system import Feature, Type
+from discas.core.cas import type_system, uima
+from discas.core.cas.type_system import Feature, Type
+from discas.core.values import Boundary, Chunk, Edu, Relation, Word
 
 TEXT = st.text(
     st.sampled_from(list("ab <>&\"'\t\n\r]é😀\x85\u2028\ufeff")), min_size=1, max_size=12

@@ -3,8 +3,8 @@
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.engine.inputs.discovery import read_documents
 
 OFFICE = "http://schemas.openxmlformats.org"
 WORD = (

@@ -8,7 +8,7 @@ from format_support import saved
 from support import tokenised
 
 from discas.cli.main import execute
-from discas.core.layers import Edu, Relation
+from discas.core.values import Edu, Relation
 
 CONCESSION = "Comparison.Concession.Arg2-as-denier"
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"

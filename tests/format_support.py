@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.components import load_component
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.components import load_component
+from discas.engine.inputs.discovery import read_documents
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from discas import Annotator, Edu, Relation
-from discas.core.layers import ROOT
+from discas.core.values import ROOT
 
 PIPELINE = """
 language: en

@@ -13,8 +13,8 @@ import cassis
 import pytest
 
 from discas.annotators.writers.xmi import XmiWriter
-from discas.core import uima
 from discas.core.annotator import Parameters
+from discas.core.cas import uima
 from discas.formats.inception.layers import layers_json
 
 PREDICTED = "inception_internal_predicted"

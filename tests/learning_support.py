@@ -7,9 +7,9 @@ from format_support import EXAMPLES, write
 from support import tokenised
 
 from discas.core.annotator import Annotator, ModelParameters, Resource, Trainable
-from discas.core.layers import Chunk, Edu, Relation
-from discas.core.models import load_model, save_model
 from discas.core.spans import flat_segments
+from discas.core.values import Chunk, Edu, Relation
+from discas.storage.model_files import load_model, save_model
 
 CORPUS = EXAMPLES / "corpus"
 RELATION_STAGES = ("connective", "arguments", "nonexplicit", "sense")

@@ -5,26 +5,17 @@ At a release, store it with `python tests/promise_support.py > tests/promises/re
 
 import inspect
 import json
-import pkgutil
 import re
 from importlib import import_module
 from importlib.resources import files
+from pathlib import Path
 
 import typer
 
-import discas
-import discas.core
 from discas.cli.main import app
 
-# What the manual imports from outside the public modules.
-TAUGHT = (
-    "discas.evaluation.crossvalidation:cross_validate",
-    "discas.evaluation.metrics:score",
-    "discas.formats.inception_checks:import_problems",
-    "discas.learners.model:Model",
-    "discas.learners.parameters:Classifier",
-    "discas.learners.rows:Rows",
-)
+PUBLIC_MODULES = ("discas", "discas.classifiers", "discas.testing", "discas.trees")
+ROOT = Path(__file__).parent.parent
 
 
 def parameters(function):
@@ -55,11 +46,6 @@ def _members(path, value):
             yield from (f"{path}.{name}" for name in names)
 
 
-def _defined_in(module):
-    source = inspect.getsource(module)
-    return re.findall(r"^(?:def |class )?([A-Za-z]\w*)(?=\(|:| =)", source, re.M)
-
-
 def resolve(path):
     module, _, name = path.partition(":")
     first, _, member = name.partition(".")
@@ -76,14 +62,25 @@ def _descriptor_files():
         yield from (file for file in group.iterdir() if file.name.endswith(".yaml"))
 
 
+def _words_of_the_manual():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
+    texts = ((page.suffix, page.read_text("utf-8")) for page in pages)
+    code = (
+        t if kind == ".py" else " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", t))
+        for kind, t in texts
+    )
+    return {"__call__", *re.findall(r"\w+", " ".join(code))}
+
+
 def names():
-    paths = [f"discas:{name}" for name in discas.__all__]
-    paths += ["discas.testing:check_annotator", *TAUGHT]
-    for found in pkgutil.iter_modules(discas.core.__path__, "discas.core."):
-        module = import_module(found.name)
-        paths += [f"{found.name}:{name}" for name in _defined_in(module) if hasattr(module, name)]
-    everything = {member for path in paths for member in _members(path, resolve(path))}
-    return {path: describe(resolve(path)) for path in sorted(everything)}
+    """The exported names, and those of their members and of the limits that the manual shows."""
+    shown = _words_of_the_manual()
+    paths = [f"{name}:{each}" for name in PUBLIC_MODULES for each in import_module(name).__all__]
+    limits = vars(import_module("discas.core.limits"))
+    paths += [f"discas.core.limits:{name}" for name in limits if name.isupper() and name in shown]
+    members = {member for path in paths for member in _members(path, resolve(path))}
+    pinned = {*paths, *(member for member in members if member.rpartition(".")[2] in shown)}
+    return {path: describe(resolve(path)) for path in sorted(pinned)}
 
 
 def classes():

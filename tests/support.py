@@ -3,7 +3,7 @@
 import re
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Constituent, Edu, Relation, Span, Token
+from discas.core.values import ROOT, Constituent, Edu, Relation, Span, Token
 
 LAYER_ATTRIBUTES = "tokens sentences constituents chunks boundaries edus relations".split()  # noqa: SIM905
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.config.descriptors import load_pipeline
 
 ROOT = Path(__file__).parents[1]
 DATA_PACKAGES = ("annotators", "descriptors", "models", "pipelines", "typesystem")

@@ -5,9 +5,9 @@ from support import tokenised
 
 import discas
 from discas.core.document import Document
-from discas.core.layers import ROOT, Edu, Span, Token, TreeNode
 from discas.core.spans import flat_segments
-from discas.core.trees import SAME_UNIT, dependencies, leaves_of, links_of, tidied
+from discas.core.tree_shape import SAME_UNIT, dependencies, leaves_of, links_of, tidied
+from discas.core.values import ROOT, Edu, Span, Token, TreeNode
 from discas.formats.gold import nested_edus
 
 ROLES = {"N": "nucleus", "S": "satellite"}

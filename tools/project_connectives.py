@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import discas
-from discas.algorithms.inventory import ADVERBIAL, Inventory, opens_clause
-from discas.algorithms.lexicon import Match, Text, longest
-from discas.algorithms.sentences import punctuated_starts, spans_from_starts
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.senses import level2
+from discas.core.pdtb_senses import level2
 from discas.formats.pdtb.inventories import NO_CONNECTIVE, read_inventory
-from discas.neural.inventories import find_candidates, with_forms
+from discas.lexicons.inventory import ADVERBIAL, Inventory, opens_clause
+from discas.lexicons.matching import Match, Text, longest
+from discas.lexicons.stored_inventories import find_candidates, with_forms
 from discas.neural.passage import Passage
+from discas.text.sentences import punctuated_starts, spans_from_starts
+from discas.text.tokenizer.rules import tokenize
 
 LEXICON = Path(str(files("discas.descriptors"))) / "wordlists" / "connectives-fr.tsv"
 MOST_WORDS = 38

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import LAYERS
+from discas.core.layers.built_in import LAYERS
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.sources import text_of
 
 _OPENING = re.compile(rb'\{\s*"%(TYPES|HEADER|FEATURE_STRUCTURES|VIEWS)"')

@@ -6,7 +6,7 @@ from pathlib import Path
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Reader, ReadOptions, Source
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.disrpt import corpus as disrpt
 from discas.formats.pdtb import pcc
 from discas.formats.rst import gum

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.files import decode
-from discas.core.io import Reader, ReadOptions, Source
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.documents.prose import Prose, markup_bytes
 from discas.formats.sources import bytes_of
+from discas.storage.files import decode
 
 
 class ProseParameters(Parameters):

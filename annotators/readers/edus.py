@@ -2,8 +2,8 @@
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import Edu
+from discas.core.reader_writer import Reader, ReadOptions, Source
+from discas.core.values import Edu
 from discas.formats.plain import add_tokens
 from discas.formats.rst import dis, rsd, segments
 from discas.formats.rst.brackets import parse_brackets

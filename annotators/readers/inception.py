@@ -9,8 +9,8 @@ from pydantic import ConfigDict, Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import LAYERS
+from discas.core.layers.built_in import LAYERS
+from discas.core.reader_writer import Reader, ReadOptions, Source
 
 
 class InceptionParameters(Parameters):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Reader, ReadOptions, Source
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.native.json_input import read_json, scan_json, scan_json_lines
 from discas.formats.treebanks.conllu import SYNTAX_LAYERS
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import NotDocumentsError
-from discas.core.io import Reader, ReadOptions, Source
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.markup import WEBANNO, recognise
 from discas.formats.sources import head_of, whole
 from discas.formats.tables.records import records

@@ -3,7 +3,7 @@
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Reader, ReadOptions, Source
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.markup import recognise
 from discas.formats.sources import head_of, text_of
 

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Reader, ReadOptions, Source
-from discas.core.layers import LAYERS
+from discas.core.layers.built_in import LAYERS
+from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.sources import bytes_of, whole
 
 

@@ -2,7 +2,7 @@
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
+from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.formats.uima import cas_output
 from discas.formats.uima.cas_json import to_cas_json
 

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Origin, Rendered, Writer
+from discas.core.reader_writer import Origin, Rendered, Writer
 from discas.formats.losses import exact_bytes, lost
 from discas.formats.native.json_output import json_line
 from discas.formats.pdtb.conll_input import parses_file

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.reader_writer import Rendered, Writer
 from discas.formats.losses import SYNTAX, lost
 from discas.formats.native.json_output import json_line
 from discas.formats.tables import edus, relations

@@ -9,7 +9,7 @@ from typing import IO
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Origin, Rendered, Source, Writer
+from discas.core.reader_writer import Origin, Rendered, Source, Writer
 from discas.formats.disrpt import submission
 from discas.formats.disrpt.rels_output import HEADER, format_rels, relation_rows
 from discas.formats.gold import is_complete

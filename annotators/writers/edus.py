@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.reader_writer import Rendered, Writer
 from discas.core.spans import edu_parts
-from discas.core.trees import links_of
+from discas.core.tree_shape import links_of
 from discas.formats.gold import crossing_edus
 from discas.formats.losses import CROSSING, SYNTAX, exact_bytes, lost
 from discas.formats.plain import in_sentences

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import EVERY_LAYER, Rendered, Writer
+from discas.core.reader_writer import EVERY_LAYER, Rendered, Writer
 from discas.formats.native.json_output import json_line, to_json
 
 

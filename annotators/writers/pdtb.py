@@ -2,7 +2,7 @@
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import Rendered, Writer
+from discas.core.reader_writer import Rendered, Writer
 from discas.formats.losses import SYNTAX, exact_bytes, lost
 from discas.formats.pdtb.pipe import format_pipes
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
-from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
+from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.views.text import render_text
 
 

@@ -4,12 +4,12 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from discas.core import type_system, uima
 from discas.core.annotator import Parameters
+from discas.core.cas import type_system, uima
+from discas.core.cas.type_system import Declarations
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
-from discas.core.type_system import Declarations
+from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.formats.uima import cas_output
 from discas.formats.uima.token_tables import cas_and_tables
 from discas.formats.uima.xmi_input import read_types

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     )
     from discas.core.document import Document
     from discas.core.errors import ConfigurationError, DiscasError, InputError
-    from discas.core.io import Reader, ReadOptions, Rendered, Source, Writer
-    from discas.core.layer import Layer
-    from discas.core.layers import (
+    from discas.core.layers.layer import Layer
+    from discas.core.layers.retokenisation import Move
+    from discas.core.reader_writer import Reader, ReadOptions, Rendered, Source, Writer
+    from discas.core.values import (
         Boundary,
         Chunk,
         Constituent,
@@ -36,8 +37,7 @@ if TYPE_CHECKING:
         TreeNode,
         Word,
     )
-    from discas.core.moves import Move
-    from discas.engine.batches.summary import Summary
+    from discas.engine.summary import Summary
     from discas.evaluation.crossvalidation import cross_validate
     from discas.evaluation.metrics import score
     from discas.evaluation.run import evaluate
@@ -101,11 +101,11 @@ _HOMES = {
     "core.annotator": "Annotator ModelParameters Parameters Resource Trainable Training",
     "core.document": "Document",
     "core.errors": "ConfigurationError DiscasError InputError",
-    "core.io": "Reader ReadOptions Rendered Source Writer",
-    "core.layer": "Layer",
-    "core.moves": "Move",
-    "core.layers": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
-    "engine.batches.summary": "Summary",
+    "core.reader_writer": "Reader ReadOptions Rendered Source Writer",
+    "core.layers.layer": "Layer",
+    "core.layers.retokenisation": "Move",
+    "core.values": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
+    "engine.summary": "Summary",
     "evaluation.crossvalidation": "cross_validate",
     "evaluation.metrics": "score",
     "evaluation.run": "evaluate",

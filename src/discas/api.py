@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace as replaced
 from pathlib import Path
 
-from discas.core.io import ReadOptions
-from discas.engine.batches.batch import Execution, run_job
-from discas.engine.batches.job import Job
-from discas.engine.batches.summary import Summary
-from discas.engine.keeping import kept_layers, needs_gold
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.reader_writer import ReadOptions
+from discas.engine.batch import Execution, run_job
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.given_layers import kept_layers, needs_gold
+from discas.engine.summary import Summary
+from discas.engine.workers.job import Job
 from discas.keywords import Location, Locations, Names, as_names, as_paths, pipeline_spec
 from discas.parser import Parser, load
 

@@ -5,9 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.shorthands import shorthand_overrides
-from discas.engine.loading.specs import PipelineSpec
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.shorthands import shorthand_overrides
+from discas.engine.config.specs import PipelineSpec
 
 Names: TypeAlias = str | Iterable[str]
 Location: TypeAlias = str | PathLike[str]

@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.flat import is_plain
-from discas.core.io import ReadOptions
-from discas.core.uima import Cas
-from discas.engine.batches.inputs import read_documents
-from discas.engine.keeping import needs_gold
+from discas.core.layers.plain_spans import is_plain
+from discas.core.reader_writer import ReadOptions
+from discas.engine.given_layers import needs_gold
+from discas.engine.inputs.discovery import read_documents
 from discas.engine.pipeline import Pipeline
 from discas.keywords import Location, Locations, Names, as_names, as_paths, pipeline_spec
 

@@ -35,7 +35,7 @@ class Component:
 def make_component(
     nlp: Any, name: str, pipeline: str | None, overrides: list[str], threshold: float | None
 ) -> Component:
-    from discas.engine.loading.registry import bundled_pipelines
+    from discas.engine.config.registry import bundled_pipelines
 
     bundled = bundled_pipelines()
     by_language = "multi" if nlp.lang not in bundled and "multi" in bundled else nlp.lang

@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 from support import bridge, layers, tokenised
 
-from discas.core import uima
+from discas.core.cas import uima
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.files import atomic_file, read_text
-from discas.core.layers import Boundary, Chunk, Edu, Relation, Span, Token, Word
-from discas.core.models import load_model, save_model
 from discas.core.spans import edu_parents, edu_parts, flat_segments, paragraph_starts
+from discas.core.values import Boundary, Chunk, Edu, Relation, Span, Token, Word
+from discas.storage.files import atomic_file, read_text
+from discas.storage.model_files import load_model, save_model
 
 OWN_TYPE = """<typeSystemDescription xmlns="http://uima.apache.org/resourceSpecifier"><types>
 <typeDescription><name>my.Hedge</name><supertypeName>uima.tcas.Annotation</supertypeName>

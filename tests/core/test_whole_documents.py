@@ -12,8 +12,8 @@ from support import bridge, layers, tokenised
 
 import discas
 from discas import Edu
-from discas.core import uima
-from discas.core.layers import RELATIONS
+from discas.core.cas import uima
+from discas.core.layers.relations import RELATIONS
 from discas.formats.native.json_output import json_line, to_json
 from discas.formats.treebanks.conllu_metadata import metadata_comments, read_metadata
 from discas.formats.uima.xmi_output import to_xmi

@@ -11,9 +11,9 @@ from discas.annotators.chunker import Chunker
 from discas.annotators.repair import BestRepair
 from discas.core.annotator import Parameters, Training
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import Chunk, Edu
+from discas.core.values import Chunk, Edu
 from discas.features.boundary_paper import FAMILIES, PaperFeatures
-from discas.features.wordlists import WordLists, read_word_list
+from discas.lexicons.wordlists import WordLists, read_word_list
 from discas.testing import check_annotator
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import tokenised
 
-from discas.algorithms.best_bracketing import gap_table, token_table
-from discas.algorithms.brackets import Decisions, boundary_layer, classes_of
 from discas.core.errors import InputError
-from discas.core.layers import BOUNDARY_LABELS, Boundary, Span
 from discas.core.spans import edu_parents
-from discas.engine.loading.components import load_component
+from discas.core.values import BOUNDARY_LABELS, Boundary, Span
+from discas.decoding.best_bracketing import gap_table, token_table
+from discas.decoding.brackets import Decisions, boundary_layer, classes_of
+from discas.engine.config.components import load_component
 
 BOTH_STAGES = pytest.mark.parametrize("stage", ["repair", "repair-best"])
 

@@ -6,11 +6,11 @@ import pytest
 from support import layers
 
 import discas
-from discas.core import uima
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.components import load_component
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.cas import uima
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.components import load_component
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.inputs.discovery import read_documents
 from discas.engine.pipeline import Pipeline
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

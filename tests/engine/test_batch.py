@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import discas
 from discas.cli.main import execute
 from discas.core import limits
-from discas.engine.batches.names import safe_name
+from discas.engine.output.names import safe_name
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -11,7 +11,7 @@ import pytest
 from batch_support import ENVIRONMENT
 
 from discas.cli.main import execute
-from discas.engine.loading import registry
+from discas.engine.config import registry
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEAVY = "numpy scipy sklearn cassis lxml onnx onnxruntime torch tokenizers jinja2 pydantic stanza"
@@ -55,7 +55,7 @@ def test_a_run_from_text_to_a_folder_imports_only_what_it_uses(tmp_path):
 
 
 def test_counting_the_cores_imports_no_library():
-    code = "import sys, discas.core.threads as t; t.thread_count(); print(*sys.modules)"
+    code = "import sys, discas.system.threads as t; t.thread_count(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not set(modules) & {*HEAVY.split(), *UNUSED.split()}
 

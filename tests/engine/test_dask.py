@@ -113,7 +113,7 @@ def test_a_worker_with_older_code_is_refused_and_a_lost_scheduler_is_named(
 def test_too_little_memory_is_no_fault_of_the_documents(
     corpus, cluster, capsys, monkeypatch, options, cause
 ):
-    monkeypatch.setattr("discas.engine.batches.cluster._LOOK_SECONDS", 1)
+    monkeypatch.setattr("discas.engine.workers.cluster._LOOK_SECONDS", 1)
     corpus.fill(40)
     (corpus.cues / "ballast").write_text("400000000")
     failures = {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}

@@ -6,9 +6,9 @@ from support import tokenised
 
 from discas import Annotator, ConfigurationError, Edu, Parameters
 from discas.core import limits
-from discas.engine.loading import registry
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec, write_pipeline
+from discas.engine.config import registry
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.specs import ComponentSpec, PipelineSpec, write_pipeline
 from discas.engine.pipeline import Pipeline
 
 SEGMENTS = "stages:\n  - id: edus\n    use: toy_stages:Segments\n"

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from discas.core.threads import thread_count
-from discas.engine.batches import loaded_code
-from discas.engine.batches.executors import threads_each
-from discas.engine.batches.loaded_code import plugin_code
+from discas.engine import loaded_code
+from discas.engine.loaded_code import plugin_code
+from discas.engine.workers.executors import threads_each
+from discas.system.threads import thread_count
 
 PLUGIN = """
 import discas
@@ -54,9 +54,7 @@ def test_another_version_of_a_library_is_another_job(corpus, monkeypatch):
     assert (corpus.redone(), corpus.redone()) == (["d000"], [])
     real = loaded_code.library_version
     monkeypatch.setattr(loaded_code, "library_version", lambda n: "0" if n == "numpy" else real(n))
-    monkeypatch.setattr(
-        "discas.engine.batches.fingerprints.own_code", loaded_code.own_code.__wrapped__
-    )
+    monkeypatch.setattr("discas.engine.fingerprints.own_code", loaded_code.own_code.__wrapped__)
     assert corpus.redone() == ["d000"]
 
 
@@ -73,7 +71,7 @@ def test_threads_follow_a_containers_quota(monkeypatch, tmp_path, files, cores):
     monkeypatch.delenv("DISCAS_THREADS", raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 64)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setattr("discas.core.threads._CGROUP", tmp_path)
+    monkeypatch.setattr("discas.system.threads._CGROUP", tmp_path)
     (tmp_path / "cpu").mkdir()
     for name, content in files.items():
         (tmp_path / name).write_text(content)

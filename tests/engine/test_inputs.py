@@ -13,10 +13,10 @@ from support import tokenised
 
 from discas.cli.main import execute
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.components import load_component
-from discas.engine.loading.specs import PipelineSpec
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.components import load_component
+from discas.engine.config.specs import PipelineSpec
+from discas.engine.inputs.discovery import read_documents
 
 MARKUP = {
     "WebAnno TSV": "#FORMAT=WebAnno TSV 3.3\n\n\n#Text=Go.\n1-1\t0-2\tGo\n",

@@ -7,7 +7,7 @@ import signal
 import psutil
 from batch_support import contents, visible, wait_for
 
-from discas.core.threads import usable_cores
+from discas.system.threads import usable_cores
 
 
 def is_gone(process):

@@ -6,7 +6,7 @@ from support import bridge, tokenised
 
 from discas import ConfigurationError, Document, Edu, InputError, Relation, Span, Token
 from discas.core import limits
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec
+from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
 from discas.formats.treebanks.penn import add_trees, parse_trees
 

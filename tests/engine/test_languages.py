@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from discas.core.document import Document
-from discas.engine.languages import check_language
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.language_detection import check_language
 from discas.engine.pipeline import Pipeline
 
 GERMAN = (Path(__file__).parents[1] / "cases" / "german.txt").read_text("utf-8")

@@ -14,7 +14,7 @@ from batch_support import contents, visible
 
 import discas
 from discas.cli.main import execute
-from discas.engine.batches.ledger import is_output
+from discas.engine.output.ledger import is_output
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RELEASED = Path(__file__).with_name("released-folder")

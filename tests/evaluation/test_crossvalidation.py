@@ -20,9 +20,9 @@ from support import bridge, layers, tokenised
 from discas import Layer
 from discas.cli.main import execute
 from discas.core.errors import ConfigurationError
-from discas.core.io import ReadOptions
-from discas.core.layers import ROOT, Edu, Relation, Span
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import ROOT, Edu, Relation, Span
+from discas.engine.inputs.discovery import read_documents
 from discas.evaluation.crossvalidation import cross_validate
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units
 from discas.evaluation.metrics import Counts

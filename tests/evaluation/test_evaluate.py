@@ -19,7 +19,7 @@ from support import tokenised
 import discas
 from discas.cli.main import execute
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import Edu, Relation
+from discas.core.values import Edu, Relation
 from discas.evaluation.metrics import Counts
 from discas.evaluation.run import evaluate
 from discas.training.run import train

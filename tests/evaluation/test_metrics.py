@@ -9,7 +9,7 @@ from support import bridge, tokenised
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import Boundary, Edu, Relation, Token
+from discas.core.values import Boundary, Edu, Relation, Token
 from discas.evaluation.bootstrap import difference
 from discas.evaluation.calibration import Calibration
 from discas.evaluation.conll_heads import head_positions

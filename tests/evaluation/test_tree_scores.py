@@ -3,7 +3,7 @@ from learning_support import write_corpus, write_yaml
 from tree_support import tower, tree_of, with_tree, words
 
 import discas
-from discas.core.layers import Link, Token
+from discas.core.values import Link, Token
 from discas.evaluation.metrics import Counts, score
 from discas.evaluation.tree_metrics import LINK_METRICS, TREE_METRICS
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
-from discas.core.layers import ROOT, Span, Word
+from discas.core.values import ROOT, Span, Word
 from discas.features.index import index_of, normal_form
 
 

@@ -13,8 +13,8 @@ from sklearn.metrics import cohen_kappa_score
 from tree_support import tower
 
 import discas
-from discas.core.layers import Edu, Token
-from discas.findings.coefficients import cohen_kappa, krippendorff_alpha
+from discas.core.values import Edu, Token
+from discas.findings.agreement.coefficients import cohen_kappa, krippendorff_alpha
 
 WORDS = "but", "because", "so", "yet"
 

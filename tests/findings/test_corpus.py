@@ -11,9 +11,9 @@ from support import tokenised
 from tree_support import tower
 
 import discas
-from discas.core.layers import DISCOURSE_LAYERS
-from discas.findings.outline import Outline
-from discas.findings.skimming import skim
+from discas.core.layers.built_in import DISCOURSE_LAYERS
+from discas.findings.corpus.json_outline import skim
+from discas.findings.corpus.outline import Outline
 
 TYPES = {"Explicit": 8, "Implicit": 1}
 

@@ -7,7 +7,7 @@ from findings_support import CONCESSION, essay, stored
 from support import tokenised
 
 import discas
-from discas.core.layers import Relation
+from discas.core.values import Relation
 
 
 def test_a_hit_has_its_context_arguments_and_place(command, folder):

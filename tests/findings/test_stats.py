@@ -10,11 +10,11 @@ from findings_support import CONCESSION, REASON, RESULT, essay, essays, stored
 from scipy import sparse, stats
 from tree_support import tower
 
-from discas.core.layers import Relation
-from discas.findings.bootstrap import intervals, resampled_rates
-from discas.findings.outline import Outline
-from discas.findings.plot import draw
-from discas.findings.stats import Statistics
+from discas.core.values import Relation
+from discas.findings.corpus.outline import Outline
+from discas.findings.counts.intervals import intervals, resampled_rates
+from discas.findings.counts.plot import draw
+from discas.findings.counts.stats import Statistics
 
 
 def test_the_table_has_the_promised_columns(command, folder):

@@ -7,7 +7,8 @@ from support import bridge, layers, tokenised
 from discas.annotators.writers.conll import ConllJsonWriter, ConllParameters
 from discas.cli.main import execute
 from discas.core.errors import InputError
-from discas.core.layers import RELATIONS, Relation
+from discas.core.layers.relations import RELATIONS
+from discas.core.values import Relation
 
 
 def lines(path):

@@ -5,9 +5,9 @@ from format_support import EXAMPLES, read, saved, table, write
 from support import layers
 
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions
-from discas.core.layers import ROOT, Span
-from discas.engine.loading.components import load_component
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import ROOT, Span
+from discas.engine.config.components import load_component
 
 BRIDGE = (EXAMPLES / "bridge.conllu").read_text(encoding="utf-8")
 

@@ -7,8 +7,8 @@ from format_support import bare_edus, bare_relations, read, saved, table, words,
 from support import layers
 
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import ROOT
 from discas.core.spans import edu_parents, flat_segments, runs
+from discas.core.values import ROOT
 from discas.formats.gold import is_complete
 
 DEV = {

@@ -4,7 +4,7 @@ import pytest
 from format_support import write
 from support import bridge, tokenised
 
-from discas.core.layers import Relation
+from discas.core.values import Relation
 
 
 def rows(document, folder):

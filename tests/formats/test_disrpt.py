@@ -3,7 +3,7 @@ from format_support import EXAMPLES, edu_texts, read, saved, table, words, write
 from support import bridge
 
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import RELATIONS
+from discas.core.layers.relations import RELATIONS
 
 HEADER = "doc\tunit1_toks\tunit2_toks\tdir\trel_type\torig_label\n"
 SEGMENTS = table("""

@@ -7,9 +7,9 @@ from format_support import read, saved, table
 from support import tokenised
 
 from discas.cli.main import execute
-from discas.core.layers import Relation
+from discas.core.pdtb_senses import PDTB3_SENSES
 from discas.core.rst_relations import GUM
-from discas.core.senses import PDTB3_SENSES
+from discas.core.values import Relation
 from discas.formats.disrpt.labels import UNIFIED_LABELS, unified
 from discas.formats.disrpt.rels_output import COLUMNS, CONTEXT_TOKENS, HEADER, relation_rows
 

@@ -3,7 +3,7 @@ from format_support import edu_texts, read, saved, write
 from support import bridge, tokenised
 
 from discas.core.errors import InputError
-from discas.core.layers import Edu
+from discas.core.values import Edu
 
 RS3 = """<rst><header><relations>
 <rel name="elaboration" type="rst"/><rel name="same-unit" type="multinuc"/></relations></header>

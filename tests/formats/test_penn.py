@@ -2,8 +2,8 @@ import pytest
 from format_support import read, saved, table
 
 from discas.core.errors import InputError
-from discas.core.layers import ROOT, Constituent
 from discas.core.limits import MAX_TREE_DEPTH
+from discas.core.values import ROOT, Constituent
 
 SENTENCES = "1 It\n2 rains\n\n1 We\n2 stay\n\n1 Good"
 TREES = [

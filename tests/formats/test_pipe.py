@@ -2,7 +2,7 @@ import pytest
 from format_support import bare_relations, read, saved
 
 from discas.core.errors import InputError
-from discas.core.layers import RELATIONS
+from discas.core.layers.relations import RELATIONS
 
 TEXT = "We left\nbecause it rained. It poured."
 

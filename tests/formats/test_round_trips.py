@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support import layers
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Constituent, Edu, Relation, Span, Token, Word
-from discas.core.senses import PDTB3_SENSES
+from discas.core.pdtb_senses import PDTB3_SENSES
+from discas.core.values import ROOT, Constituent, Edu, Relation, Span, Token, Word
 
 FORMS = st.text('aé#|[]()\\"<=-🌉', min_size=1, max_size=3)
 GAPS = st.sampled_from(["", " ", " ", "  ", "\n", "\r\n\r\n", "\n\n", "\t", "\xa0", "\u2028"])

@@ -13,7 +13,8 @@ from tree_support import chain, documents_with_trees, outline, tower
 
 from discas.cli.main import execute
 from discas.core.errors import InputError
-from discas.core.layers import TREE, Link
+from discas.core.layers.tree import TREE
+from discas.core.values import Link
 
 CASES = Path(__file__).parent.parent / "cases"
 RST = ("rs3", "rs4", "rsd", "dis")

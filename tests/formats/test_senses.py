@@ -3,12 +3,12 @@ import re
 import pytest
 from format_support import EXAMPLES
 
-from discas.core import senses
+from discas.core import pdtb_senses
 
 
 def test_the_inventories():
-    assert (len(senses.PDTB3_SENSES), len(senses.LEVEL2_SENSES)) == (36, 22)
-    assert len(senses.CONLL_SENSES) == 15
+    assert (len(pdtb_senses.PDTB3_SENSES), len(pdtb_senses.LEVEL2_SENSES)) == (36, 22)
+    assert len(pdtb_senses.CONLL_SENSES) == 15
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_the_inventories():
     ],
 )
 def test_spelling(written, standard):
-    assert senses.canonical(written) == standard
+    assert pdtb_senses.canonical(written) == standard
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_spelling(written, standard):
     ],
 )
 def test_conll_counterparts(sense, counterpart):
-    assert senses.to_conll(sense) == counterpart
+    assert pdtb_senses.to_conll(sense) == counterpart
 
 
 def test_the_documented_table_is_the_one_in_use():
@@ -43,6 +43,6 @@ def test_the_documented_table_is_the_one_in_use():
     documented = {}
     for left, right in re.findall(r"^\| (`[A-Z]\w+\..*) \| (.*) \|$", page, re.MULTILINE):
         for prefix in re.findall("`(.*?)`", left):
-            below = [s for s in senses.PDTB3_SENSES if f"{s}.".startswith(f"{prefix}.")]
+            below = [s for s in pdtb_senses.PDTB3_SENSES if f"{s}.".startswith(f"{prefix}.")]
             documented |= dict.fromkeys(below, None if right == "none" else right)
-    assert documented == {sense: senses.to_conll(sense) for sense in senses.PDTB3_SENSES}
+    assert documented == {sense: pdtb_senses.to_conll(sense) for sense in pdtb_senses.PDTB3_SENSES}

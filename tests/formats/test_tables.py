@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.inputs.discovery import read_documents
 from discas.formats.tables.metadata import MetadataTable
 from discas.formats.tables.values import typed
 

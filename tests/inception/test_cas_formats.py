@@ -12,12 +12,13 @@ from inception_support import NOTE, Editor, rendered, run_java, types_xml, xmi_o
 from support import bridge, layers, tokenised
 
 from discas.cli.main import execute
-from discas.core import cas_graph, uima
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import uima
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions
-from discas.core.layers import Edu, Span, Token
-from discas.engine.batches.inputs import read_documents
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import Edu, Span, Token
+from discas.engine.inputs.discovery import read_documents
 from discas.formats.inception.checks import import_problems
 from discas.formats.uima.cas_json import load_cas_json, read_cas_json, to_cas_json
 from discas.formats.uima.xmi_input import load_xmi, read_xmi

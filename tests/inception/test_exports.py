@@ -9,12 +9,13 @@ from inception_support import Editor, project, xmi_of, zipped
 from support import bridge, layers, tokenised
 
 from discas.cli.main import execute
-from discas.core import limits, uima
+from discas.core import limits
+from discas.core.cas import uima
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions
-from discas.core.layers import RELATION_TYPES
-from discas.core.senses import PDTB3_SENSES
-from discas.engine.batches.inputs import read_documents
+from discas.core.pdtb_senses import PDTB3_SENSES
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import RELATION_TYPES
+from discas.engine.inputs.discovery import read_documents
 from discas.formats.inception.layers import FILE_NAME, LAYERS, layers_json
 from discas.formats.uima.cas_json import to_cas_json
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from inception_support import ARC, NOTE, Editor, types_xml, xmi_of
 from support import bridge, layers, tokenised
 
-from discas.core import type_system, uima
-from discas.core.cas_discourse import well_nested
+from discas.core.cas import type_system, uima
+from discas.core.cas.discourse import well_nested
+from discas.core.cas.type_system import Feature, Type
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import ROOT, Chunk, Edu, Relation, Token
-from discas.core.type_system import Feature, Type
+from discas.core.values import ROOT, Chunk, Edu, Relation, Token
 from discas.formats.inception.checks import import_problems
 from discas.formats.uima.xmi_input import read_types, read_xmi
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from inception_support import NOTE, Editor, project, zipped
 
 from discas.cli.main import execute
-from discas.core import uima
-from discas.core.cas_discourse import PARTS, anchor
-from discas.core.io import ReadOptions
+from discas.core.cas import uima
+from discas.core.cas.discourse import PARTS, anchor
+from discas.core.cas.uima import TokenOffsets
+from discas.core.reader_writer import ReadOptions
 from discas.core.spans import runs
-from discas.core.uima import TokenOffsets
-from discas.engine.batches.inputs import read_documents
+from discas.engine.inputs.discovery import read_documents
 from discas.evaluation.metrics import score, total
 from discas.formats.inception.checks import import_problems
 

@@ -12,10 +12,12 @@ from inception_support import rendered, xmi_of
 from support import layers
 from tree_support import documents_with_trees
 
-from discas.core import cas_graph, trees, uima
+from discas.core import tree_shape
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import uima
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import Boundary, Relation, Token, TreeNode, Word
+from discas.core.values import Boundary, Relation, Token, TreeNode, Word
 from discas.formats.uima import xmi_output, xmi_quick
 from discas.formats.uima.cas_input import built
 from discas.formats.uima.cas_output import java_float
@@ -154,7 +156,7 @@ def test_writing_leaves_a_document_without_a_cas_as_it_is():
 @given(documents_with_trees(), st.data())
 def test_a_tree_that_is_taken_for_tidy_is_not_changed_by_tidying(document, data):
     nodes = list(document.tree)
-    assert trees._is_tidy(nodes)
+    assert tree_shape._is_tidy(nodes)
     labels = {
         "nuclearity": st.sampled_from(["root", "nucleus", "satellite", ""]),
         "relation": st.sampled_from(["span", "Same_Unit", "same-unit", "joint", ""]),
@@ -164,5 +166,5 @@ def test_a_tree_that_is_taken_for_tidy_is_not_changed_by_tidying(document, data)
         field = data.draw(st.sampled_from(TreeNode._fields[:5]))
         value = data.draw(labels.get(field, st.integers(-1, len(nodes) - 1)))
         nodes[index] = nodes[index]._replace(**{field: value})
-    if trees._is_tidy(nodes):
-        assert trees._rebuilt(nodes) == nodes
+    if tree_shape._is_tidy(nodes):
+        assert tree_shape._rebuilt(nodes) == nodes

@@ -19,9 +19,9 @@ from support import tokenised
 
 import discas
 from discas.cli.main import execute
-from discas.core import uima
-from discas.core.cas_discourse import well_nested
-from discas.core.layers import Edu, Relation, Span
+from discas.core.cas import uima
+from discas.core.cas.discourse import well_nested
+from discas.core.values import Edu, Relation, Span
 from discas.formats.native.json_output import json_line, to_json
 from discas.server.merging import Given, merge_edus, merge_relations
 

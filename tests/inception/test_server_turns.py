@@ -11,7 +11,7 @@ from batch_support import ENVIRONMENT, Corpus, wait_for
 from inception_support import Editor, types_xml, xmi_of
 from support import tokenised
 
-from discas.core import uima
+from discas.core.cas import uima
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from format_support import read, saved
 from inception_support import Editor, xmi_of
 from tree_support import chain, tower
 
-from discas.core import uima
-from discas.core.layers import LINKS, TREE, Edu
+from discas.core.cas import uima
+from discas.core.layers.tree import LINKS, TREE
+from discas.core.values import Edu
 from discas.formats.inception.checks import import_problems
 
 NODE, LINK, EDU = uima.TREE_NODE, uima.LINK, uima.EDU

@@ -2,10 +2,10 @@ from random import Random
 
 import numpy as np
 
-from discas.core.layers import Edu
-from discas.neural.augment import with_stacked_asides
+from discas.core.values import Edu
+from discas.neural.encoders.spelling import flags_at
 from discas.neural.passage import Passage
-from discas.neural.spelling import flags_at
+from discas.neural.training.augment import with_stacked_asides
 
 
 def test_a_second_aside_nests_beside_the_first():

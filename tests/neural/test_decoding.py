@@ -6,17 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
-from discas.algorithms.known_connectives import mine_phrases, nearest_known
-from discas.algorithms.lexicon import Text
-from discas.algorithms.nesting import chain_segments
-from discas.algorithms.paired_connectives import join_pairs, mine_pairs
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation, Span
-from discas.neural.arguments import best_roles
-from discas.neural.inputs import REACH
+from discas.core.values import Edu, Relation, Span
+from discas.decoding.nesting import chain_segments
+from discas.lexicons.known_connectives import mine_phrases, nearest_known
+from discas.lexicons.matching import Text
+from discas.lexicons.paired_connectives import join_pairs, mine_pairs
+from discas.neural.encoders.windows import Subwords
 from discas.neural.passage import Passage
-from discas.neural.windows import Subwords
+from discas.neural.tasks.arguments import best_roles
+from discas.neural.tasks.head_inputs import REACH
+from discas.text.tokenizer.rules import tokenize
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(2, 6))))

@@ -60,8 +60,8 @@ def test_a_student_learns_its_teachers_layers_where_the_corpus_has_no_gold(tmp_p
 
 
 def test_an_interrupted_run_labels_nothing_twice_and_ends_the_same(tmp_path, monkeypatch):
-    from discas.neural import checkpoints
     from discas.neural.student import lessons
+    from discas.neural.training import checkpoints
 
     monkeypatch.setattr(checkpoints, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
     distilled(tmp_path / "whole")

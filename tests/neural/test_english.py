@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import discas
-from discas.core.trees import disagreement
+from discas.core.tree_shape import disagreement
 from discas.formats.pdtb.inventories import read_marked_texts, senses_named
 
 ROOT = Path(__file__).parents[2]

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import discas
-from discas.engine.batches import batch, executors
-from discas.engine.loading.descriptors import load_pipeline
+from discas.engine import batch
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.workers import executors
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

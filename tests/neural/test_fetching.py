@@ -18,7 +18,7 @@ COMMIT = "a" * 40
 FETCH = """
 import sys
 from discas.core.errors import DiscasError
-from discas.neural.base import Base, fetch_base
+from discas.neural.encoders.base_files import Base, fetch_base
 try:
     folder = fetch_base(Base("our/tiny", "a" * 40, {"model.safetensors": sys.argv[1]}), None)
     print(folder / "model.safetensors")

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import discas
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.layers import Edu, Link, Span
-from discas.neural.edu_graphs import GraphTask
+from discas.core.values import Edu, Link, Span
 from discas.neural.passage import Passage
+from discas.neural.tasks.links import GraphTask
 from discas.testing import check_annotator
+from discas.text.tokenizer.rules import tokenize
 
 MUSEUM = (Path(__file__).parents[2] / "examples" / "musee.txt").read_text("utf-8")
 

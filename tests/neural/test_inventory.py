@@ -7,14 +7,14 @@ from random import Random
 
 import pytest
 
-from discas.algorithms.inventory import Inventory, Use
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.layers import Edu, Relation, Span
+from discas.core.values import Edu, Relation, Span
 from discas.formats.pdtb.inventories import read_inventory, read_marked_texts
+from discas.lexicons.inventory import Inventory, Use
 from discas.neural.passage import Passage
-from discas.neural.substitution import Substitution
+from discas.neural.training.connective_substitution import Substitution
+from discas.text.tokenizer.rules import tokenize
 
 ROOT = Path(__file__).parents[2]
 WORDLISTS = ROOT / "descriptors" / "wordlists"

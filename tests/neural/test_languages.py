@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 import discas
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.layers import Edu, Span
 from discas.core.rst_relations import coarse_class
-from discas.neural.boundaries import NEXT, coarse_gaps
+from discas.core.values import Edu, Span
 from discas.neural.passage import Passage
+from discas.neural.tasks.boundaries import NEXT, coarse_gaps
+from discas.text.tokenizer.rules import tokenize
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REASON = "Contingency.Cause.Reason"

@@ -8,7 +8,7 @@ from format_support import read
 from learning_support import RELATION_STAGES, turned_off
 
 import discas
-from discas.core.models import read_manifest
+from discas.storage.model_files import read_manifest
 from discas.testing import check_annotator
 
 HEDGES = Path(__file__).parents[2] / "examples" / "hedges"

@@ -11,7 +11,7 @@ from learning_support import RELATION_STAGES, annotated, turned_off
 
 import discas
 from discas.core.errors import ConfigurationError
-from discas.core.models import read_manifest
+from discas.storage.model_files import read_manifest
 from discas.training.run import train
 
 CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
@@ -47,10 +47,10 @@ def test_the_merged_int8_graph_agrees_with_pytorch(model_type, make_base):
     import torch
     from support import bridge
 
-    from discas.neural.adapted import AdaptedEncoder
-    from discas.neural.cache import prepared_encoder
+    from discas.neural.encoders.adapted import AdaptedEncoder
+    from discas.neural.encoders.cache import prepared_encoder
+    from discas.neural.encoders.runtime import Int8Encoder
     from discas.neural.passage import Passage
-    from discas.neural.runtime import Int8Encoder
 
     base, passage = make_base(model_type), Passage.of(bridge())
     encoder = AdaptedEncoder(base, 2, 1, 4).eval()
@@ -66,7 +66,7 @@ def test_the_merged_int8_graph_agrees_with_pytorch(model_type, make_base):
 
 
 def test_an_interrupted_run_resumes_to_the_same_model(tiny_settings, tmp_path, monkeypatch):
-    from discas.neural import checkpoints
+    from discas.neural.training import checkpoints
 
     monkeypatch.setattr(checkpoints, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
     options = {"overrides": [*tiny_settings, "encoder.epochs=2"]}
@@ -177,7 +177,7 @@ def test_a_head_from_another_encoder_is_refused(tiny_pipeline, tmp_path):
 def test_each_corpus_teaches_its_own_layers_as_often_as_its_weight(
     tiny_pipeline, tmp_path, monkeypatch
 ):
-    from discas.neural import finetune, learning
+    from discas.neural.training import finetune, learning
 
     reads, example, train_head = Counter(), finetune.Learner.example, learning.train_head
     steps = ["together"]

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from discas.algorithms.clean_text import paragraphs
-from discas.algorithms.clearnlp import to_universal
-from discas.algorithms.long_sentences import parts
-from discas.core.cycles import first_in_cycle
-from discas.core.layers import ROOT, Span, Token
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.dependency_cycles import first_in_cycle
+from discas.core.values import ROOT, Span, Token
+from discas.engine.config.descriptors import load_pipeline
 from discas.formats.treebanks import multiwords
+from discas.syntax.clearnlp import to_universal
+from discas.syntax.long_sentences import parts
+from discas.syntax.parser_input import paragraphs
 
 UPOS = {"VB": "VERB", "NN": "NOUN", "PR": "PRON", "IN": "ADP", "JJ": "ADJ"}
 LEMMAS = {"is": "be", "said": "say"}

@@ -8,9 +8,9 @@ from support import bridge, tokenised
 from discas.annotators.syntax_spacy import SpacyParameters, SpacySyntax
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.layers import ROOT, Span
-from discas.engine.batches.fingerprints import components_digest
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.values import ROOT, Span
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.fingerprints import components_digest
 from discas.testing import check_annotator
 from discas.testing.validity import faults
 

@@ -9,10 +9,10 @@ import pytest
 from support import bridge
 
 from discas import Annotator, Edu, ModelParameters, Parameters, Trainable
-from discas.core.layers import Boundary, Chunk, Constituent, Relation, Span, Token
-from discas.engine.loading import registry
-from discas.engine.loading.components import follow, load_component
-from discas.engine.loading.yaml_values import Origin
+from discas.core.values import Boundary, Chunk, Constituent, Relation, Span, Token
+from discas.engine.config import registry
+from discas.engine.config.components import follow, load_component
+from discas.engine.config.yaml_values import Origin
 from discas.testing import check_annotator, samples
 from discas.testing.validity import faults
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 import discas
-from discas.core.files import read_text
-from discas.core.layers import Span
-from discas.core.models import read_manifest
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.values import Span
+from discas.engine.config.descriptors import load_pipeline
 from discas.neural.encoder import stored_adapter
+from discas.storage.files import read_text
+from discas.storage.model_files import read_manifest
 
 STORED = Path(__file__).parent / "released" / "d97575d"
 MODELS = Path(__file__).parents[2] / "models"

@@ -13,7 +13,7 @@ import pytest
 from format_support import read
 
 import discas
-from discas.core.files import read_text
+from discas.storage.files import read_text
 
 STORED = Path(__file__).parent / "released" / "d97575d"
 FORMATS = ["json", "jsonl", "xmi", "cas-json"]

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from support import tokenised
 
-from discas.algorithms.pruning import argument_candidates, self_category
-from discas.core.layers import Relation
+from discas.core.values import Relation
 from discas.features.clac import ClacFeatures
 from discas.formats.treebanks.penn import add_trees, parse_trees
+from discas.syntax.tree_pruning import argument_candidates, self_category
 
 # The example of Laali, Davoodi and Kosseim (2015), Figure 2.
 ARBITRAGE = """(S (NP (PRP We)) (VP (MD would) (VP (VB stop) (NP (NN index) (NN arbitrage))

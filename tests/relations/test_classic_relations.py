@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import bridge, tokenised
 
-from discas.algorithms.argument_spans import arg1_runs, arg2_runs
-from discas.algorithms.senses import best_senses
-from discas.core.layers import ROOT, Edu, Relation, Span
+from discas.core.values import ROOT, Edu, Relation, Span
+from discas.decoding.arguments.candidates import arg1_runs, arg2_runs
+from discas.decoding.sense_choice import best_senses
 from discas.features.segments import segments_of
 from discas.learners.parameters import Classifier
 from discas.learners.ranking import Ranker

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from discas.core.senses import PDTB3_SENSES
+from discas.core.pdtb_senses import PDTB3_SENSES
 
 CLASSES = {"adverbial", "subordinator", "coordinator", "preposition", "infinitive", "paired"}
 BRACED = re.compile(r"\{([^{}]+)\}")

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import tokenised
 
-from discas.algorithms.lexicon import LONGEST_GAP, Lexicon, entry_at, lexicon_of, longest, spellings
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.layers import Span, Token
-from discas.formats.pdtb.lexicons import read_lexicon
+from discas.core.values import Span, Token
+from discas.lexicons.lexicon_files import read_lexicon
+from discas.lexicons.matching import LONGEST_GAP, Lexicon, entry_at, lexicon_of, longest, spellings
 
 LEXCONN = """<?xml version="1.0" encoding="{}"?>
 <liste>

@@ -5,9 +5,9 @@ from support import tokenised
 
 from discas.core.annotator import Training
 from discas.core.errors import ConfigurationError
-from discas.core.layers import ROOT, Constituent, Relation
-from discas.engine.loading.components import load_component
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.values import ROOT, Constituent, Relation
+from discas.engine.config.components import load_component
+from discas.engine.config.descriptors import load_pipeline
 from discas.engine.pipeline import Pipeline
 from discas.evaluation.run import evaluate
 from discas.testing import check_annotator, samples

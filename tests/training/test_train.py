@@ -17,11 +17,11 @@ import discas
 from discas.cli import train as train_command
 from discas.cli.main import execute
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.io import ReadOptions
-from discas.core.layers import Edu, Relation
-from discas.core.models import read_manifest
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.descriptors import load_pipeline
+from discas.core.reader_writer import ReadOptions
+from discas.core.values import Edu, Relation
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.inputs.discovery import read_documents
+from discas.storage.model_files import read_manifest
 from discas.training.run import train
 
 

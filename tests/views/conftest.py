@@ -3,10 +3,10 @@ import shutil
 import pytest
 from support import tokenised
 
-from discas.algorithms.rst_trees import links_of
 from discas.annotators.writers.html import HtmlWriter
-from discas.core.files import write_atomically
-from discas.core.layers import ROOT, Edu, Relation, TreeNode
+from discas.core.values import ROOT, Edu, Relation, TreeNode
+from discas.storage.files import write_atomically
+from discas.trees import links_of
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from support import bridge, tokenised
 
-from discas.core.layers import ROOT, Edu, Relation, TreeNode
+from discas.core.values import ROOT, Edu, Relation, TreeNode
 from discas.views.html import analysis, comparison
 from discas.views.notebook import show
 

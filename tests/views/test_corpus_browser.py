@@ -5,7 +5,7 @@ import json
 import pytest
 from support import tokenised
 
-from discas.core.layers import Relation
+from discas.core.values import Relation
 from discas.views.corpus import index
 from discas.views.html import analysis, comparison
 

@@ -2,8 +2,8 @@
 
 from support import tokenised
 
-from discas.algorithms.rst_trees import reduced
-from discas.core.layers import ROOT, Link, TreeNode
+from discas.core.values import ROOT, Link, TreeNode
+from discas.trees import reduced
 from discas.views.html import analysis
 from discas.views.notebook import show
 

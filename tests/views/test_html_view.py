@@ -9,7 +9,8 @@ from support import bridge, tokenised
 import discas
 from discas.annotators.writers.html import HtmlWriter
 from discas.core.document import Document
-from discas.core.layers import DISCOURSE_LAYERS, Edu, Relation
+from discas.core.layers.built_in import DISCOURSE_LAYERS
+from discas.core.values import Edu, Relation
 from discas.evaluation.relation_metrics import comparable
 from discas.views.corpus import index
 from discas.views.differences import errors, pair_up

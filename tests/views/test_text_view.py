@@ -9,7 +9,7 @@ from support import bridge, tokenised
 import discas
 from discas.annotators.writers.text import TextWriter
 from discas.core.document import Document
-from discas.core.layers import ROOT, Edu, Link, Relation, TreeNode
+from discas.core.values import ROOT, Edu, Link, Relation, TreeNode
 from discas.views.text import render_text
 
 

@@ -36,10 +36,10 @@ def agree(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Measure annotators' agreement by F1, kappa and alpha, and list where they differ."""
-    from discas.engine.batches.inputs import check_exist
-    from discas.findings import agreement_report as report
-    from discas.findings.agreement import Agreement
-    from discas.findings.annotators import annotators_of, read_versions
+    from discas.engine.inputs.discovery import check_exist
+    from discas.findings.agreement import report
+    from discas.findings.agreement.annotators import annotators_of, read_versions
+    from discas.findings.agreement.comparison import Agreement
     from discas.formats.tables.rows import csv_lines
 
     destination = Destination(Form.json if as_json else to, output, overwrite)

@@ -11,7 +11,7 @@ import typer
 from discas.cli.terminal import new_progress, tell
 
 if TYPE_CHECKING:
-    from discas.engine.batches.summary import Summary
+    from discas.engine.summary import Summary
 
 Watcher = Callable[["Summary"], None]
 

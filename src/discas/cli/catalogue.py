@@ -5,12 +5,12 @@ from typing import Annotated
 import typer
 
 from discas.cli import options
-from discas.core.printable import printable
+from discas.system.terminal_text import printable
 
 
 def list_all() -> None:
     """Show the pipelines, annotators and formats."""
-    from discas.engine.loading.catalogue import listing
+    from discas.engine.config.catalogue import listing
 
     print(printable("\n".join(listing())))
 
@@ -25,6 +25,6 @@ def describe(
     overrides: options.Overrides = None,
 ) -> None:
     """Show a pipeline's stages, what each needs and gives, and their parameters."""
-    from discas.engine.loading.catalogue import description
+    from discas.engine.config.catalogue import description
 
     print(printable("\n".join(description(name, overrides or ()))))

@@ -15,7 +15,7 @@ def download(
     overrides: options.Overrides = None,
 ) -> None:
     """Fetch what pipelines need, so that they run offline."""
-    from discas.engine.loading.descriptors import load_pipeline
+    from discas.engine.config.descriptors import load_pipeline
 
     for spec in [load_pipeline(name, overrides or ()) for name in pipelines or ("en", "fr")]:
         for resource in spec.resources:

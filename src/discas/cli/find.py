@@ -30,10 +30,10 @@ def find(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """List the relations of analysed documents, each with its context and arguments."""
-    from discas.findings import concordance
-    from discas.findings.annotation import RELATIONS
-    from discas.findings.corpus import Corpus
-    from discas.findings.selection import Selection
+    from discas.findings.corpus.documents import Corpus
+    from discas.findings.corpus.required_layers import RELATIONS
+    from discas.findings.search import concordance
+    from discas.findings.search.selection import Selection
     from discas.formats.tables.rows import csv_lines
 
     destination = Destination(to, output, overwrite)

@@ -60,7 +60,7 @@ class Destination:
     """Standard output, or a file. Creating one checks that the file may be written."""
 
     def __init__(self, form: Form | None, file: Path | None, overwrite: bool) -> None:
-        from discas.engine.batches.ledger import Ledger
+        from discas.engine.output.ledger import Ledger
 
         extension = file.suffix.lower()[1:] if file else ""
         self.form = form or Form.__members__.get(extension, Form.text)
@@ -71,8 +71,8 @@ class Destination:
             Ledger(file.parent, "findings", overwrite).check([file])
 
     def write(self, pieces: Iterable[bytes]) -> None:
-        from discas.engine.batches.ledger import Ledger
-        from discas.engine.batches.outputs import print_bytes
+        from discas.engine.output.ledger import Ledger
+        from discas.engine.output.outputs import print_bytes
 
         if self._file:
             # Without the byte order mark, Excel does not read UTF-8.

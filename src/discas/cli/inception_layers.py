@@ -8,7 +8,7 @@ from discas.cli.terminal import tell
 
 def inception_layers(output: OutputFolder, overwrite: Overwrite = False) -> None:
     """Write the layers and tagsets that an INCEpTION project imports."""
-    from discas.engine.batches.ledger import Ledger
+    from discas.engine.output.ledger import Ledger
     from discas.formats.inception.layers import FILE_NAME, layers_json
 
     types = files("discas.typesystem") / "TypeSystem.xml"

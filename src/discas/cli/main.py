@@ -25,7 +25,7 @@ from discas.cli import (
 )
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
-from discas.core.garbage import collect_late
+from discas.system.garbage_collection import collect_late
 
 app = typer.Typer(
     add_completion=False,

@@ -31,7 +31,7 @@ def serve(
     """Answer POST /analyse with JSON, and suggest annotations to INCEpTION as its recommender."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise missing_extra("discas serve", "serve")
-    from discas.engine.loading.descriptors import load_pipeline
+    from discas.engine.config.descriptors import load_pipeline
     from discas.engine.pipeline import Pipeline
     from discas.server.app import create_app, listen, new_server
     from discas.server.recommender import Recommender

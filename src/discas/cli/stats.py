@@ -64,14 +64,14 @@ def stats(
 
     Rates have 95% intervals, from resampling the documents.
     """
-    from discas.engine.batches.ledger import save_picture
+    from discas.engine.output.ledger import save_picture
     from discas.evaluation.plot import check_plot
-    from discas.findings.corpus import Corpus
-    from discas.findings.items import SUBJECTS
-    from discas.findings.plot import chart
-    from discas.findings.selection import Selection
-    from discas.findings.stats import Statistics
-    from discas.findings.stats_text import stats_lines
+    from discas.findings.corpus.documents import Corpus
+    from discas.findings.counts.items import SUBJECTS
+    from discas.findings.counts.plot import chart
+    from discas.findings.counts.stats import Statistics
+    from discas.findings.counts.stats_text import stats_lines
+    from discas.findings.search.selection import Selection
     from discas.formats.tables.rows import csv_lines
 
     if of in (Subject.links, Subject.edus) and (connectives or senses or types):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from discas.core.printable import printable
+from discas.system.terminal_text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, ProgressColumn

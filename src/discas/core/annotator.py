@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Final, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from discas.core.document import Document
-from discas.core.layer import Layer
+from discas.core.layers.layer import Layer
 
 
 class Parameters(BaseModel):
@@ -141,7 +141,7 @@ class Trainable(ABC):
 
     @abstractmethod
     def save(self, folder: Path) -> None:
-        """Write what `load` reads from `parameters.model`; see `discas.core.models`."""
+        """Write what `load` reads from `parameters.model`; see `discas.storage.model_files`."""
 
 
 Pairs = Sequence[tuple[Document, Document]]

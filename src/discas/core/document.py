@@ -6,15 +6,22 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Final, Generic, Self, TypeVar, cast
 
-from discas.core import cas_graph, cas_record, json_form, stored, type_system, uima
-from discas.core import layers as built_in
+from discas.core import json_form
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import record as cas_record
+from discas.core.cas import type_system, uima
+from discas.core.cas.uima import Cas, TokenOffsets
 from discas.core.errors import unknown_name
-from discas.core.layer import Layer, Part
-from discas.core.layers import BUILT_IN, LAYERS, TOKENS
-from discas.core.moves import Move
+from discas.core.layers.built_in import BUILT_IN, LAYERS
+from discas.core.layers.edus import BOUNDARIES, EDUS
+from discas.core.layers.layer import Layer, Part
+from discas.core.layers.relations import RELATIONS
+from discas.core.layers.retokenisation import Move
+from discas.core.layers.syntax import CHUNKS, CONSTITUENTS, SENTENCES
+from discas.core.layers.tokens import TOKENS
+from discas.core.layers.tree import LINKS, TREE
+from discas.core.layers.undeclared import StoredLayer
 from discas.core.spans import edu_parts, runs
-from discas.core.stored import StoredLayer
-from discas.core.uima import Cas, TokenOffsets
 from discas.core.values import Edu, Span
 
 Value = TypeVar("Value")
@@ -47,15 +54,15 @@ class Document:
     run that writes no XMI the cost of cassis objects, which is greater than most annotators'.
     """
 
-    tokens = _Attribute(built_in.TOKENS)
-    sentences = _Attribute(built_in.SENTENCES)
-    constituents = _Attribute(built_in.CONSTITUENTS)
-    chunks = _Attribute(built_in.CHUNKS)
-    boundaries = _Attribute(built_in.BOUNDARIES)
-    edus = _Attribute(built_in.EDUS)
-    relations = _Attribute(built_in.RELATIONS)
-    tree = _Attribute(built_in.TREE)
-    links = _Attribute(built_in.LINKS)
+    tokens = _Attribute(TOKENS)
+    sentences = _Attribute(SENTENCES)
+    constituents = _Attribute(CONSTITUENTS)
+    chunks = _Attribute(CHUNKS)
+    boundaries = _Attribute(BOUNDARIES)
+    edus = _Attribute(EDUS)
+    relations = _Attribute(RELATIONS)
+    tree = _Attribute(TREE)
+    links = _Attribute(LINKS)
 
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
         self.id = id
@@ -120,9 +127,9 @@ class Document:
     def layers(self) -> tuple[Layer[Any], ...]:
         """discas's own, then the plug-ins' that it holds, whether or not those are installed."""
         flat = (
-            n for n in self._foreign_types() if stored.is_flat(self._cas, n, self.token_offsets)
+            n for n in self._foreign_types() if undeclared.is_flat(self._cas, n, self.token_offsets)
         )
-        return (*self._declared(), *map(stored.stored_layer, flat))
+        return (*self._declared(), *map(undeclared.stored_layer, flat))
 
     @property
     def other_types(self) -> list[str]:
@@ -134,7 +141,7 @@ class Document:
         return (*BUILT_IN, *self._own_layers.values())
 
     def _foreign_types(self) -> list[str]:
-        names = () if self._cas is None else stored.foreign_types(self._cas)
+        names = () if self._cas is None else undeclared.foreign_types(self._cas)
         return [name for name in names if name not in self._own_layers]
 
     def layer(self, name: str) -> Layer[Any] | None:
@@ -154,7 +161,7 @@ class Document:
         return layer.ordered(layer.from_json(known.to_json(self.get(known), self), self))
 
     def get(self, layer: Layer[Value]) -> tuple[Value, ...]:
-        if layer.value is not stored.Stored:
+        if layer.value is not undeclared.Stored:
             self.declare(layer)
         elif (known := self._own_layers.get(layer.name)) is None:
             return self._read(layer)

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from discas.core.trees import SAME_UNIT
+from discas.core.tree_shape import SAME_UNIT
 
 
 class Inventory(NamedTuple):

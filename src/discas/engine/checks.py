@@ -9,8 +9,8 @@ from discas.core import limits
 from discas.core.annotator import Annotator, is_optional
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.layers import DISCOURSE_LAYERS, LAYERS
-from discas.engine.keeping import keep_choice
+from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
+from discas.engine.given_layers import keep_choice
 
 log = logging.getLogger("discas")
 

@@ -8,12 +8,12 @@ from typing import Any
 from discas.core.annotator import Resource
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import DISCOURSE_LAYERS, LAYERS
-from discas.engine import checks, keeping
+from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
+from discas.engine import checks, given_layers
 from discas.engine.checks import Stage
+from discas.engine.config.specs import PipelineSpec
 from discas.engine.failures import explain, no_exit
-from discas.engine.languages import check_language, settle_language
-from discas.engine.loading.specs import PipelineSpec
+from discas.engine.language_detection import check_language, settle_language
 
 
 class Pipeline:
@@ -35,7 +35,7 @@ class Pipeline:
         self.own_layers = tuple(
             dict.fromkeys(layer for stage in self.stages for layer in stage.annotator.own_layers)
         )
-        self.kept = keeping.kept_layers(keep, replace, self.own_layers)
+        self.kept = given_layers.kept_layers(keep, replace, self.own_layers)
         needed = {need for stage in self.stages for need in stage.annotator.needs}
         self.resources: dict[str, Resource[Any]] = {
             resource.id: resource.create() for resource in spec.resources if resource.id in needed
@@ -79,20 +79,22 @@ class Pipeline:
         if not self.stages or not document.text.strip():
             return
         check_language(document, self.spec.language, self.spec.name)
-        given = keeping.given_layers(document, self.kept)
+        given = given_layers.given_layers(document, self.kept)
         # All of it goes first, so that no stage sees what a later one is about to replace.
         replaced: set[str] = set()
         required: set[str] = set()
         for stage in self.stages:
             required |= stage.annotator.requires - replaced
             replaced |= stage.annotator.provides - required
-        stale = keeping.stale_layers(document, replaced, given)
-        keeping.clear(document, stale - (set() if stale & {"Token", "Sentence"} else required))
+        stale = given_layers.stale_layers(document, replaced, given)
+        given_layers.clear(document, stale - (set() if stale & {"Token", "Sentence"} else required))
         checks.check_document(document, (s for s in self.stages if not _all_given(s, given)))
         checks.check_sentences(document)
         for stage in self.stages:
             provides = stage.annotator.provides
-            if _all_given(stage, given) and all(keeping.is_complete(document, p) for p in provides):
+            if _all_given(stage, given) and all(
+                given_layers.is_complete(document, p) for p in provides
+            ):
                 continue
             started = perf_counter()
             try:
@@ -124,12 +126,12 @@ def _typesystem(stage: Stage) -> str | None:
 def _run(stage: Stage, document: Document, given: Set[str]) -> None:
     annotator = stage.annotator
     # A stage that also requires a layer refines it.
-    keeping.clear(document, annotator.provides - annotator.requires - given)
+    given_layers.clear(document, annotator.provides - annotator.requires - given)
     if "Token" in annotator.provides - given:
         annotator.process(document)
         return
     tokens, sentences = document.tokens, document.sentences
-    before = keeping.Given(document, given)
+    before = given_layers.Given(document, given)
     annotator.process(document)
     changed = None
     if "Token" in given and document.tokens is not tokens:

@@ -5,8 +5,9 @@ from bisect import bisect_left
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import TOKENS, Span
-from discas.core.moves import Move
+from discas.core.layers.retokenisation import Move
+from discas.core.layers.tokens import TOKENS
+from discas.core.values import Span
 
 
 def _letters(text: str) -> str:

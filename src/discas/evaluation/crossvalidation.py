@@ -13,9 +13,9 @@ from typing import Literal
 from discas.core.annotator import Trainable
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layers import Span
-from discas.engine.loading.matching import with_matching_models
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec
+from discas.core.values import Span
+from discas.engine.config.model_matching import with_matching_models
+from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.evaluation.counts import total
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units, shuffled
 from discas.evaluation.reference import Reference, references, shared_metrics

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from discas.core.document import Document
-from discas.core.layers import BOUNDARY_LABELS, Edu, Span
 from discas.core.spans import edu_parents, flat_segments
+from discas.core.values import BOUNDARY_LABELS, Edu, Span
 from discas.evaluation.counts import Counts, exact
 
 BEFORE_REPAIR = "_before_repair"

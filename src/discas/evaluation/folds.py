@@ -6,7 +6,8 @@ from itertools import accumulate, pairwise
 from typing import Any, Final, TypeVar
 
 from discas.core.document import Document
-from discas.core.layers import BASIC, ROOT, Span
+from discas.core.layers.built_in import BASIC
+from discas.core.values import ROOT, Span
 
 Item = TypeVar("Item")
 _PARAGRAPH_BREAK: Final = "\n\n"

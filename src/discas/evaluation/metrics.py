@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from discas.core.document import Document
-from discas.core.layer import Layer
-from discas.core.layers import BUILT_IN
-from discas.core.stored import StoredLayer
+from discas.core.layers.built_in import BUILT_IN
+from discas.core.layers.layer import Layer
+from discas.core.layers.undeclared import StoredLayer
 from discas.evaluation.alignment import align, letter_spans
 from discas.evaluation.counts import Counts, exact, total
 from discas.evaluation.edu_metrics import BEFORE_REPAIR, score_edus

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.engine.batches.ledger import Ledger
-from discas.engine.batches.names import safe_name
+from discas.engine.output.ledger import Ledger
+from discas.engine.output.names import safe_name
 from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.reference import Reference

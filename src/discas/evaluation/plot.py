@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.engine.batches.ledger import check_picture, save_picture
+from discas.engine.output.ledger import check_picture, save_picture
 from discas.evaluation.results import Evaluation
 from discas.evaluation.tables import curve_metrics, metric_name
 

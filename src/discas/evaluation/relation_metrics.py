@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, Literal
 
 from discas.core.document import Document
-from discas.core.layers import Relation
-from discas.core.senses import CONLL_SENSES, at_level, canonical, to_conll
+from discas.core.pdtb_senses import CONLL_SENSES, at_level, canonical, to_conll
 from discas.core.spans import runs
+from discas.core.values import Relation
 from discas.evaluation.calibration import Calibration
 from discas.evaluation.conll_heads import head_positions
 from discas.evaluation.counts import Counts, exact

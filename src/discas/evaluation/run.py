@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, InputError
+from discas.engine.config.descriptors import load_pipeline
 from discas.engine.failures import explain
-from discas.engine.loading.descriptors import load_pipeline
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.pages import Pages
 from discas.evaluation.reference import Reference, is_standoff, references, shared_metrics

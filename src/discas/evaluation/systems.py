@@ -9,12 +9,13 @@ from typing import Any, Protocol
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.layer import Layer
-from discas.core.layers import BASIC, DISCOURSE_LAYERS, LAYERS, RELATIONS
-from discas.engine import keeping
-from discas.engine.loading import registry
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import PipelineSpec
+from discas.core.layers.built_in import BASIC, DISCOURSE_LAYERS, LAYERS
+from discas.core.layers.layer import Layer
+from discas.core.layers.relations import RELATIONS
+from discas.engine import given_layers
+from discas.engine.config import registry
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.specs import PipelineSpec
 from discas.engine.pipeline import Pipeline
 from discas.evaluation.alignment import same_tokens
 from discas.evaluation.raw import raw_document
@@ -53,7 +54,7 @@ class Predictor:
         if raw and gold:
             raise ConfigurationError("--gold needs the gold tokens, so it cannot go with --raw.")
         for layer in gold:
-            if corpus_layers.isdisjoint(keeping.KEEP_CHOICES.get(layer, [layer])):
+            if corpus_layers.isdisjoint(given_layers.KEEP_CHOICES.get(layer, [layer])):
                 raise ConfigurationError(f"--gold {layer}: the corpus has no such annotation.")
         made: set[str] = set()
         for stage in pipeline.stages:
@@ -70,7 +71,7 @@ class Predictor:
         # Decisions about other tokens than the gold ones cannot be scored.
         given = set() if raw else self._kept & (corpus_layers | {"Boundary"})
         made -= {"Boundary"} if raw else given
-        if gold and not keeping.needs_gold(made):
+        if gold and not given_layers.needs_gold(made):
             raise ConfigurationError("--gold leaves the pipeline nothing to predict.", spec.name)
         self.layers, self.given = frozenset(made), frozenset(given)
 
@@ -99,7 +100,7 @@ class Predictor:
         if "EDU" in self._kept:
             document.edus = [edu._replace(label="") for edu in gold.edus]
         document.relations = [r._replace(implicit_connective="") for r in gold.relations]
-        keeping.clear(document, {*RELATIONS.names} - self._kept)
+        given_layers.clear(document, {*RELATIONS.names} - self._kept)
         for layer in gold.layers[len(BASIC) :]:
             if layer.name in self._kept:
                 document.set(layer, gold.get(layer))

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator
 from typing import Final
 
-from discas.algorithms.rst_trees import binarised
 from discas.core.document import Document
 from discas.core.rst_relations import coarse_class
-from discas.core.trees import SATELLITE, Tree, children_of
+from discas.core.tree_shape import SATELLITE, Tree, children_of
 from discas.evaluation.counts import Counts, exact
+from discas.trees import binarised
 
 TREE_METRICS: Final = ("tree_span", "tree_nuclearity", "tree_relation", "tree_full")
 LINK_METRICS: Final = ("link_attachment", "link_labelled")

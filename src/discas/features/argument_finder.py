@@ -7,12 +7,11 @@ from typing import Final, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from discas.algorithms.argument_spans import Runs, arg1_runs, arg2_runs
-from discas.algorithms.lexicon import entry_at, spellings
-from discas.algorithms.relations import confidence
 from discas.core.document import Document
-from discas.core.layers import ROOT, Relation
 from discas.core.spans import runs as token_runs
+from discas.core.values import ROOT, Relation
+from discas.decoding.arguments.candidates import Runs, arg1_runs, arg2_runs
+from discas.decoding.relation_predictions import confidence
 from discas.features.arguments import RunFeatures
 from discas.features.index import index_of
 from discas.features.segments import Segments
@@ -21,6 +20,7 @@ from discas.learners.model import Model
 from discas.learners.parameters import Classifier
 from discas.learners.ranking import Ranker
 from discas.learners.rows import Keys, name_keys
+from discas.lexicons.matching import entry_at, spellings
 
 _RELATIONS_AT_ONCE: Final = 256
 

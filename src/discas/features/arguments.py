@@ -13,7 +13,7 @@ from typing import Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from discas.algorithms.argument_spans import Numbers, Runs
+from discas.decoding.arguments.candidates import Numbers, Runs
 from discas.features.segments import Segments
 from discas.features.templates import Columns, Templates, magnitude
 from discas.learners.rows import Keys

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discas.core.document import Document
-from discas.core.layers import ROOT
 from discas.core.spans import paragraph_starts
+from discas.core.values import ROOT
 from discas.features.index import Index, index_of
 from discas.features.templates import Columns
-from discas.features.wordlists import WordLists
 from discas.learners.rows import joint_keys, name_keys
+from discas.lexicons.wordlists import WordLists
 
 Places: TypeAlias = NDArray[np.intp]
 """Token indices. -1 is no token, and finds the extra item at the end of every array."""

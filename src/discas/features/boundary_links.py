@@ -9,8 +9,8 @@ from typing import Final
 
 import numpy as np
 
-from discas.core.layers import ROOT, Edu
 from discas.core.spans import edu_parts
+from discas.core.values import ROOT, Edu
 from discas.features.boundary_columns import Places, TokenColumns, size_class
 from discas.features.templates import Columns
 from discas.learners.rows import joint_keys

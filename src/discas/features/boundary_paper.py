@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discas.core.document import Document
-from discas.core.layers import ROOT
+from discas.core.values import ROOT
 from discas.features.index import index_of
-from discas.features.wordlists import WordLists
 from discas.learners.rows import ABSENT, Keys, joint_keys, name_key, name_keys
+from discas.lexicons.wordlists import WordLists
 
 FAMILIES: Final = (
     "lemma",

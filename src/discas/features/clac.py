@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from itertools import islice, takewhile
 from typing import Final
 
-from discas.algorithms.lexicon import entry_at, spellings
-from discas.algorithms.pruning import MOST_LEVELS, Node, leaves, self_category
 from discas.core.document import Document
+from discas.lexicons.matching import entry_at, spellings
+from discas.syntax.tree_pruning import MOST_LEVELS, Node, leaves, self_category
 
 CONNECTIVE_FAMILIES: Final = ("text", "case", "selfcat", "parent", "left_sibling", "right_sibling")
 ARGUMENT_FAMILIES: Final = (*CONNECTIVE_FAMILIES, "path", "context", "position")

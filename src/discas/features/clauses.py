@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import ROOT
+from discas.core.values import ROOT
 from discas.features.index import Index, index_of
 
 # With Stanford's older names, which the CoNLL-2016 data has.

@@ -9,14 +9,14 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from discas.algorithms.lexicon import Match
 from discas.core.document import Document
-from discas.core.layers import ROOT
 from discas.core.spans import runs
+from discas.core.values import ROOT
 from discas.features.clauses import MOST_DEPENDENTS, clause_shape, is_clause, segment_starts
 from discas.features.index import Index, index_of
 from discas.features.templates import Templates, named_columns
 from discas.learners.rows import Rows
+from discas.lexicons.matching import Match
 
 # Templates without `entry` carry over to connectives that training never saw.
 _TEMPLATES: Final = {

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Span
+from discas.core.values import ROOT, Span
 
 _PLAIN_MARKS: Final = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ", "'") | dict.fromkeys("“”„‟", '"') | {"\xa0": " ", "\xad": None}

@@ -7,15 +7,15 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from discas.algorithms.argument_spans import Numbers
-from discas.algorithms.lexicon import entry_at, spellings
 from discas.core.document import Document
-from discas.core.layers import ROOT
 from discas.core.spans import paragraph_starts
+from discas.core.values import ROOT
+from discas.decoding.arguments.candidates import Numbers
 from discas.features.clauses import connective_cuts, segment_starts
 from discas.features.index import Index, index_of
 from discas.features.templates import Columns
 from discas.learners.rows import name_keys
+from discas.lexicons.matching import entry_at, spellings
 
 ATTRIBUTES: Final = (
     "word",  # The first word that is no punctuation.

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from discas.algorithms.lexicon import entry_at, spellings
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
 from discas.features.clauses import MOST_DEPENDENTS, clause_shape
 from discas.features.index import Index, index_of
 from discas.features.templates import Templates, named_columns
 from discas.learners.rows import Rows
+from discas.lexicons.matching import entry_at, spellings
 
 # `cue` is the connective, or else the type. 1 and 2 are the arguments.
 _TEMPLATES: Final = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from discas.core.printable import printable
+from discas.system.terminal_text import printable
 
 
 def one_line(text: str) -> str:

@@ -5,20 +5,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from discas.algorithms.lengths import word_count
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, missing_extra, unknown_name
-from discas.core.uima import Cas
-from discas.findings import annotation
-from discas.findings.corpus import Corpus
+from discas.findings.corpus import required_layers
+from discas.findings.corpus.documents import Corpus
 from discas.formats.tables import edus, relations
 from discas.formats.tables.rows import DocumentRows, Row, with_metadata
+from discas.text.word_counts import word_count
 
 
 class _Table(NamedTuple):
     columns: Sequence[str]
     rows: Callable[[Document], Iterable[Row]]
-    needs: annotation.Annotation
+    needs: required_layers.Annotation
 
 
 def _link_rows(document: Document) -> Iterator[Row]:
@@ -32,17 +32,17 @@ def _document_rows(document: Document) -> Iterator[Row]:
 
 
 _TABLES: Final = {
-    "relations": _Table(relations.COLUMNS, relations.relation_rows, annotation.RELATIONS),
-    "edus": _Table(edus.COLUMNS, edus.edu_rows, annotation.EDUS),
+    "relations": _Table(relations.COLUMNS, relations.relation_rows, required_layers.RELATIONS),
+    "edus": _Table(edus.COLUMNS, edus.edu_rows, required_layers.EDUS),
     "links": _Table(
         ("document", "head", "dependent", "relation", "confidence", "head_text", "dependent_text"),
         _link_rows,
-        annotation.LINKS,
+        required_layers.LINKS,
     ),
     "documents": _Table(
         ("document", "language", "words", "sentences", "edus", "relations"),
         _document_rows,
-        annotation.DISCOURSE,
+        required_layers.DISCOURSE,
     ),
 }
 # A column's type does not depend on whether these documents happen to have values for it.
@@ -79,7 +79,7 @@ def table(
     return pandas.DataFrame(body, columns=header).astype(types)
 
 
-def _named(documents: Any, needs: annotation.Annotation) -> Iterator[tuple[str, Document]]:
+def _named(documents: Any, needs: required_layers.Annotation) -> Iterator[tuple[str, Document]]:
     is_one = isinstance(documents, Document | str | PathLike) or hasattr(documents, "sofa_string")
     paths = []
     for each in [documents] if is_one else documents:

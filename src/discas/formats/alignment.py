@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from discas.core.errors import InputError
-from discas.core.layers import Token
 from discas.core.spans import runs
+from discas.core.values import Token
 
 CharacterSpan = tuple[int, int]
 

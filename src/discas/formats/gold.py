@@ -9,9 +9,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from discas.core.document import Document
-from discas.core.io import Source
-from discas.core.layers import RELATION_TYPES, Edu, Relation, Span
-from discas.core.senses import LEVEL2_SENSES, PDTB3_SENSES, SENSELESS_TYPES, canonical, is_known
+from discas.core.pdtb_senses import (
+    LEVEL2_SENSES,
+    PDTB3_SENSES,
+    SENSELESS_TYPES,
+    canonical,
+    is_known,
+)
+from discas.core.reader_writer import Source
+from discas.core.values import RELATION_TYPES, Edu, Relation, Span
 from discas.formats.sources import bytes_of
 
 TYPES_BY_LOWER_CASE = {name.lower(): name for name in RELATION_TYPES}

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from discas.core.errors import InputError
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 
 Value = TypeVar("Value")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Set
 from typing import Final, Literal
 
 from discas.core.document import Document
-from discas.core.io import EVERY_LAYER, OTHER_TYPES
-from discas.core.layers import BASIC
+from discas.core.layers.built_in import BASIC
+from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES
 
 Content = Literal[
     "tokens",

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
 
-from discas.algorithms.sentences import punctuated_starts, spans_from_starts
-from discas.algorithms.tokenizer import tokenize
 from discas.core.document import Document
-from discas.core.layers import Token
 from discas.core.spans import paragraph_starts
+from discas.core.values import Token
 from discas.formats.alignment import CharacterSpan, TokenFinder
+from discas.text.sentences import punctuated_starts, spans_from_starts
+from discas.text.tokenizer.rules import tokenize
 
 
 def add_tokens(document: Document, annotated: Iterable[CharacterSpan]) -> TokenFinder:

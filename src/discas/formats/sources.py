@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from discas.core.errors import InputError
-from discas.core.files import check_mark, decode
-from discas.core.io import Source
 from discas.core.limits import MAX_FILE_BYTES
+from discas.core.reader_writer import Source
+from discas.storage.files import check_mark, decode
 
 _HEAD_BYTES = 4_000
 _NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id)?\s*(?:=(.*))?$", re.IGNORECASE)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Final
 
-from discas.algorithms.clearnlp import to_universal
-from discas.algorithms.long_sentences import join_roots
 from discas.core.document import Document
-from discas.core.layers import ROOT, Span, Token
 from discas.core.spans import edu_parents, edu_parts, runs
+from discas.core.values import ROOT, Span, Token
+from discas.syntax.clearnlp import to_universal
+from discas.syntax.long_sentences import join_roots
 
 _PARTS: Final = {"connective": "connectives", "arg1": "arg1", "arg2": "arg2"}
 _CLEARNLP_ONLY: Final = frozenset({"pobj", "prep", "dobj", "attr", "acomp", "nsubjpass", "relcl"})

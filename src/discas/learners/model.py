@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
 from discas.core.errors import ConfigurationError
-from discas.core.models import StoredModel, load_model, save_model
 from discas.learners.parameters import Classifier
 from discas.learners.predictors import Exported, Predictor, Scores, predictor
 from discas.learners.rows import Rows, Vocabulary
+from discas.storage.model_files import StoredModel, load_model, save_model
 
 DENSE_FEATURES: Final = 1000
 """How many of the commonest features a classifier gets if it takes no sparse matrix."""

@@ -12,17 +12,17 @@ from typing import Any, ClassVar, Final, NamedTuple, Protocol, TypeVar
 from numpy.typing import NDArray
 from pydantic import Field
 
-from discas.algorithms.sentences import punctuated_starts
 from discas.core.annotator import ModelParameters, Resource, Trainable, Training
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, missing_extra
-from discas.core.models import MANIFEST, load_model, save_model
-from discas.neural.base import Base, fetch_base, find_base, read_config
-from discas.neural.cache import prepared_encoder
+from discas.neural.encoders.base_files import Base, fetch_base, find_base, read_config
+from discas.neural.encoders.cache import prepared_encoder
+from discas.neural.encoders.runtime import Int8Encoder, PassageEncoder, Vectors
+from discas.neural.encoders.spelling import flags_at
 from discas.neural.passage import Passage
-from discas.neural.runtime import Int8Encoder, PassageEncoder, Vectors
-from discas.neural.spelling import flags_at
 from discas.neural.task import HeadWeights, Task, found_labels
+from discas.storage.model_files import MANIFEST, load_model, save_model
+from discas.text.sentences import punctuated_starts
 
 KIND: Final = "encoder"
 # A trained adapter moves more slowly than a new one, so that it keeps what it knows.
@@ -132,7 +132,7 @@ def by_name(tasks: Iterable[Task]) -> dict[str, Task]:
 
 def training_code() -> ModuleType:
     try:
-        from discas.neural import learning
+        from discas.neural.training import learning
     except ImportError:
         raise missing_extra("Training a neural stage", "train") from None
     return learning

@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from discas.algorithms.lexicon import Text, spelling
 from discas.core.document import Document
 from discas.core.languages import base_language
-from discas.core.layers import Edu, Relation
-from discas.neural.spelling import Flags, flags_at, laid_out_layers, text_layers
+from discas.core.values import Edu, Relation
+from discas.lexicons.matching import Text, spelling
+from discas.neural.encoders.spelling import Flags, flags_at, laid_out_layers, text_layers
 
 _BLOCK: Final = 3000
 _BLOCK_MARGIN: Final = 400

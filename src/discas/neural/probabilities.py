@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from discas.neural.quantise import Floats
+from discas.neural.encoders.quantise import Floats
 
 
 def log_softmax(scores: Floats, axis: int = -1) -> Floats:

@@ -9,16 +9,16 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from pydantic import Field
 
-from discas.algorithms.calibration import Calibration
 from discas.core.annotator import Annotator, ModelParameters, Pairs, Resource, Trainable, Training
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.models import MANIFEST, load_model, save_model
+from discas.decoding.calibration import Calibration
 from discas.neural.encoder import SharedEncoder, training_code, training_passages
+from discas.neural.encoders.quantise import Floats
+from discas.neural.encoders.runtime import Ensemble
 from discas.neural.passage import Block, Passage
-from discas.neural.quantise import Floats
-from discas.neural.runtime import Ensemble
 from discas.neural.task import HeadWeights, Task
+from discas.storage.model_files import MANIFEST, load_model, save_model
 
 logger = logging.getLogger("discas")
 

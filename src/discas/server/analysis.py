@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from discas.core.annotator import Annotator, Parameters
-from discas.core.cas_discourse import annotated_relations
+from discas.core.cas.discourse import annotated_relations
+from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets
 from discas.core.document import Document
-from discas.core.layers import Constituent, Edu, Relation, Span, Token
-from discas.core.uima import Cas, FeatureStructure, TokenOffsets
+from discas.core.values import Constituent, Edu, Relation, Span, Token
 from discas.engine.checks import Stage
-from discas.engine.keeping import RELATION_LAYERS
+from discas.engine.given_layers import RELATION_LAYERS
 from discas.engine.pipeline import Pipeline
 from discas.formats.inception.unfinished import TYPES_WITH_CONNECTIVE
 from discas.server.merging import Given, merge_edus, merge_relations

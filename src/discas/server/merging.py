@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discas.core.cas_discourse import anchor, well_nested
-from discas.core.layers import Edu, Relation, Span
+from discas.core.cas.discourse import anchor, well_nested
 from discas.core.spans import edu_parents, runs
+from discas.core.values import Edu, Relation, Span
 
 
 class Given(NamedTuple):

@@ -3,9 +3,9 @@
 from functools import lru_cache, partial
 from typing import Final
 
-from discas.core import uima
+from discas.core.cas import uima
+from discas.core.cas.uima import Cas
 from discas.core.errors import InputError, unknown_name
-from discas.core.uima import Cas
 from discas.engine.pipeline import Pipeline
 from discas.formats.uima.cas_input import built, checked_document
 from discas.formats.uima.utf16 import Utf16Offsets

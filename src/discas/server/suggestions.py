@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from discas.core import uima
-from discas.core.cas_discourse import PARTS, anchor, link_targets, new_links
+from discas.core.cas import uima
+from discas.core.cas.discourse import PARTS, anchor, link_targets, new_links
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.core.spans import runs
-from discas.core.uima import Cas, FeatureStructure
 from discas.server.analysis import Analysis
 
 Hosts = Sequence[FeatureStructure | None]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions, Source
+from discas.core.reader_writer import ReadOptions, Source
 from discas.engine.pipeline import Pipeline
 from discas.formats.native.json_input import document_of, fields_of
 from discas.formats.native.json_output import json_line, to_json

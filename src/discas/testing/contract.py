@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from discas.core import uima
 from discas.core.annotator import Annotator, Trainable, Training
+from discas.core.cas import uima
 from discas.core.document import Document
-from discas.core.layers import LAYERS
-from discas.engine import keeping
-from discas.engine.loading.components import create_alone
+from discas.core.layers.built_in import LAYERS
+from discas.engine import given_layers
+from discas.engine.config.components import create_alone
 from discas.testing import samples
 from discas.testing.snapshots import differing, snapshot
 from discas.testing.trial import FailedRun, Trial, run, through_json, through_xmi
@@ -161,7 +161,7 @@ def _second_run(trial: Trial) -> Iterator[str]:
     for document in trial.documents:
         twin = trial.input(document)
         first = run(trial.annotator, twin)
-        keeping.clear(twin, trial.provides - refined)
+        given_layers.clear(twin, trial.provides - refined)
         second = run(trial.annotator, twin)
         # A stage that refines a layer may go on refining it, but may not add the same again.
         if changed := [
@@ -183,7 +183,7 @@ def _given_tokens(trial: Trial) -> Iterator[str]:
         # The engine skips a stage if all that it provides is given.
         if trial.provides & given and trial.provides - given:
             twin = trial.copy(document)
-            keeping.clear(twin, set(LAYERS) - given - trial.needed)
+            given_layers.clear(twin, set(LAYERS) - given - trial.needed)
             if changed := given & differing(snapshot(twin), run(trial.annotator, twin)):
                 yield f"on '{document.id}', it does not keep the given {_listed(changed)}"
                 return

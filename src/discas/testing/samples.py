@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import BOUNDARY_LABELS, ROOT, Boundary, Chunk, Edu, Relation, Span, Token
+from discas.core.values import BOUNDARY_LABELS, ROOT, Boundary, Chunk, Edu, Relation, Span, Token
 from discas.formats.treebanks.penn import add_trees, parse_trees
 
 _TREES: Final = """

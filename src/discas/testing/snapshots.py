@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from discas.core import uima
+from discas.core.cas import uima
 from discas.core.document import Document
-from discas.core.layers import BUILT_IN
+from discas.core.layers.built_in import BUILT_IN
 
 Snapshot: TypeAlias = dict[str, list[Any]]
 

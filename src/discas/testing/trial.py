@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from discas.core import type_system
 from discas.core.annotator import Annotator
+from discas.core.cas import type_system
 from discas.core.document import Document
-from discas.core.io import ReadOptions, Source
-from discas.core.layers import BUILT_IN, LAYERS
-from discas.engine import keeping
+from discas.core.layers.built_in import BUILT_IN, LAYERS
+from discas.core.reader_writer import ReadOptions, Source
+from discas.engine import given_layers
 from discas.formats.native.json_input import read_json
 from discas.formats.native.json_output import json_line, to_json
 from discas.formats.uima.xmi_input import read_xmi
@@ -84,8 +84,8 @@ class Trial:
     def input(self, document: Document, only: Set[str] | None = None) -> Document:
         """A copy without what the annotator provides, and if need be with `only` some layers."""
         twin = self.copy(document)
-        stale = keeping.stale_layers(twin, self.provides - self.requires, self.requires)
-        keeping.clear(twin, stale if only is None else stale | (set(LAYERS) - only))
+        stale = given_layers.stale_layers(twin, self.provides - self.requires, self.requires)
+        given_layers.clear(twin, stale if only is None else stale | (set(LAYERS) - only))
         return twin
 
     def results(self, annotator: Annotator[Any], only: Set[str] | None = None) -> list[Snapshot]:

@@ -6,13 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
-from discas.core.corpus_record import infer_annotated
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import Finder, read_document
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.specs import PipelineSpec
 from discas.engine.failures import explain
-from discas.engine.loading.specs import PipelineSpec
+from discas.engine.inputs.discovery import Finder, read_document
+from discas.formats.corpus_record import infer_annotated
 
 Item = TypeVar("Item", bound=str | Path)
 Progress = Callable[[str, int, int], None]

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from discas.core.annotator import Calibrated, Teacher, Trainable, Training, is_optional
-from discas.core.corpus_record import infer_annotated
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.files import write_atomically
-from discas.core.layers import LAYERS
-from discas.core.models import MANIFEST, record_provenance
+from discas.core.layers.built_in import LAYERS
 from discas.engine import checks
 from discas.engine.checks import Stage
+from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.failures import no_exit
-from discas.engine.loading.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
+from discas.formats.corpus_record import infer_annotated
+from discas.storage.files import write_atomically
+from discas.storage.model_files import MANIFEST, record_provenance
 from discas.training import calibrating, provenance
 from discas.training.corpus import Progress, layers_of, no_progress
 from discas.training.supply import add_layers, suppliers

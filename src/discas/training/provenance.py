@@ -10,9 +10,9 @@ from typing import Any, Final
 
 from discas import __version__
 from discas.core.document import Document
-from discas.core.layers import BASIC
-from discas.core.models import read_manifest
-from discas.engine.loading.specs import ComponentSpec, portable
+from discas.core.layers.built_in import BASIC
+from discas.engine.config.specs import ComponentSpec, portable
+from discas.storage.model_files import read_manifest
 
 _LIBRARIES: Final = ("numpy", "scipy", "scikit-learn")
 _NEURAL_LIBRARIES: Final = ("torch", "transformers", "peft")

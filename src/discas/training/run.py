@@ -8,13 +8,13 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.models import ARRAYS, MANIFEST
-from discas.engine.batches.ledger import Ledger
-from discas.engine.batches.released import TRAINED_HEADER
-from discas.engine.loading.components import bundled_readers
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.matching import with_matching_models
-from discas.engine.loading.specs import PipelineSpec, write_pipeline
+from discas.engine.config.components import bundled_readers
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.model_matching import with_matching_models
+from discas.engine.config.specs import PipelineSpec, write_pipeline
+from discas.engine.output.ledger import Ledger
+from discas.engine.output.released import TRAINED_HEADER
+from discas.storage.model_files import ARRAYS, MANIFEST
 from discas.training.corpus import Progress, listed, no_progress, read_corpus
 from discas.training.fitting import Fitting, chosen_components, model_of
 from discas.training.teaching import check_teaching, load_teacher

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.engine.checks import Stage
-from discas.engine.keeping import RELATION_LAYERS, Given
+from discas.engine.given_layers import RELATION_LAYERS, Given
 
 
 def suppliers(document: Document, required: Set[str], earlier: Sequence[Stage]) -> list[Stage]:

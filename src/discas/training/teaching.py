@@ -6,10 +6,10 @@ from pathlib import Path
 from discas.core.annotator import Teacher
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
-from discas.core.io import ReadOptions
-from discas.engine.batches.inputs import read_documents
-from discas.engine.loading.descriptors import load_pipeline
-from discas.engine.loading.specs import PipelineSpec
+from discas.core.reader_writer import ReadOptions
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.specs import PipelineSpec
+from discas.engine.inputs.discovery import read_documents
 from discas.engine.pipeline import Pipeline
 
 

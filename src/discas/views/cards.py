@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Literal, NamedTuple
 
 from discas.core.document import Document
-from discas.core.layers import Relation
 from discas.core.spans import runs
+from discas.core.values import Relation
 from discas.views import wording
 
 # A card quotes only the ends of a long argument, which the text beside it shows in full.

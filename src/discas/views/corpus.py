@@ -9,8 +9,8 @@ from itertools import count
 from typing import Any, Final
 
 from discas.core.document import Document
-from discas.core.layers import Link
 from discas.core.spans import runs
+from discas.core.values import Link
 from discas.views import wording
 from discas.views.cards import Card
 from discas.views.direction import Direction

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from discas.algorithms.rst_trees import satellite_depths
 from discas.core.document import Document
-from discas.core.layers import Span
 from discas.core.spans import edu_parts, paragraph_starts
-from discas.core.trees import leaves_of
+from discas.core.tree_shape import leaves_of
+from discas.core.values import Span
+from discas.trees import satellite_depths
 from discas.views import wording
 from discas.views.direction import Direction
 

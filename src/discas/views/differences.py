@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Final, NamedTuple
 
-from discas.core.layers import Relation
-from discas.core.senses import at_level
+from discas.core.pdtb_senses import at_level
+from discas.core.values import Relation
 
 
 class Pair(NamedTuple):

@@ -6,8 +6,9 @@ from operator import attrgetter
 from typing import Final, NamedTuple
 
 from discas.core.document import Document
-from discas.core.layers import DISCOURSE_LAYERS, Relation, Span
+from discas.core.layers.built_in import DISCOURSE_LAYERS
 from discas.core.spans import paragraph_starts
+from discas.core.values import Relation, Span
 from discas.views import cards, corpus, differences, wording
 from discas.views.diagrams import diagram
 from discas.views.direction import Direction

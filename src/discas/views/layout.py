@@ -10,8 +10,8 @@ from itertools import chain, pairwise
 from typing import Final, Literal, NamedTuple
 
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation, Span
 from discas.core.spans import edu_parents, runs
+from discas.core.values import Edu, Relation, Span
 from discas.views import wording
 
 ROLES: Final = ("connective", "arg1", "arg2")

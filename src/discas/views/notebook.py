@@ -2,8 +2,8 @@
 
 from html import escape
 
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
-from discas.core.uima import Cas
 from discas.views.html import analysis
 from discas.views.text import render_text
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
 from discas.views import wording
 from discas.views.tree_text import link_lines, tree_blocks
 from discas.views.wrapping import wrapped

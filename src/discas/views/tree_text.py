@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import Span
 from discas.core.spans import edu_parts
-from discas.core.trees import NUCLEUS, Tree, children_of
+from discas.core.tree_shape import NUCLEUS, Tree, children_of
+from discas.core.values import Span
 from discas.views import wording
 from discas.views.wrapping import wrapped
 

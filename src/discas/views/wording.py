@@ -6,9 +6,9 @@ from itertools import accumulate, pairwise
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import Edu, Relation, Span, Token
-from discas.core.printable import printable
 from discas.core.spans import runs
+from discas.core.values import Edu, Relation, Span, Token
+from discas.system.terminal_text import printable
 
 GAP: Final = " … "
 _SPACE: Final = re.compile(r"\s+")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.io import ReadOptions, Source
+from discas.core.reader_writer import ReadOptions, Source
 from discas.formats.disrpt.marks import add_gold, marks_connectives
 from discas.formats.disrpt.rels import parse_rows, rels_by_document
 from discas.formats.gold import is_masked, mark_relations, report_masked

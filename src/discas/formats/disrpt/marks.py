@@ -4,11 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from discas.algorithms.sentences import spans_from_starts
-from discas.core import senses
+from discas.core import pdtb_senses
 from discas.core.document import Document
-from discas.core.layers import Edu, Link, Relation, Span
 from discas.core.spans import edu_parts, flat_segments, runs
+from discas.core.values import Edu, Link, Relation, Span
 from discas.formats.disrpt.rels import Row
 from discas.formats.gold import (
     CONNECTIVE_TYPES,
@@ -18,6 +17,7 @@ from discas.formats.gold import (
     report_crossing,
 )
 from discas.formats.treebanks.conllu import Parsed, misc_value
+from discas.text.sentences import spans_from_starts
 
 Connective = tuple[int, ...]
 Choice = tuple[Connective, bool]
@@ -38,7 +38,7 @@ def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> No
     document.relations = merged(alone + relations)
     if document.edus:
         _add_links(document, links)
-        if odd := [row for row in links if "." in row.label and senses.is_known(row.label)]:
+        if odd := [row for row in links if "." in row.label and pdtb_senses.is_known(row.label)]:
             document.notices.append(
                 f"read {len(odd)} .rels row(s) with a PDTB sense as links between EDUs, since "
                 f"their rel_type, such as '{odd[0].type[:20]}', is no PDTB relation type."
@@ -51,7 +51,9 @@ def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> No
 
 def is_relation(row: Row) -> bool:
     """eRST corpora have explicit and implicit rows too, but with RST's labels."""
-    has_sense = row.label == "_" or "." in row.label or senses.is_known(row.label.split(";")[0])
+    has_sense = (
+        row.label == "_" or "." in row.label or pdtb_senses.is_known(row.label.split(";")[0])
+    )
     return has_sense and row.type in TYPES_BY_LOWER_CASE
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from discas.core.errors import InputError
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 from discas.formats.sources import Excerpt, excerpt, lines_of, stream_text
 
 _NEEDED = ("doc", "unit1_toks", "unit2_toks", "dir", "orig_label")

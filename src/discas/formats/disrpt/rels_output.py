@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import Final
 
 from discas.core.document import Document
-from discas.core.layers import Span
-from discas.core.senses import level2
+from discas.core.pdtb_senses import level2
 from discas.core.spans import edu_parts, runs
+from discas.core.values import Span
 from discas.formats.disrpt.labels import unified
 from discas.formats.gold import is_complete
 from discas.formats.losses import one_cell

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from discas.core.document import Document
-from discas.core.io import ReadOptions, Source
+from discas.core.reader_writer import ReadOptions, Source
 from discas.formats.disrpt import corpus, marks, rels_output
 from discas.formats.disrpt.rels import Row, cells_of, parse_rows
 from discas.formats.plain import in_sentences

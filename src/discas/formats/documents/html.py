@@ -10,9 +10,9 @@ from typing import Final
 from lxml import etree
 
 from discas.core.errors import InputError
-from discas.core.files import decode
 from discas.formats.documents.prose import Prose, properties
 from discas.formats.xml import Element
+from discas.storage.files import decode
 
 
 def _names(text: str) -> frozenset[str]:

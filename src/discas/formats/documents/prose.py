@@ -11,7 +11,7 @@ import regex
 from discas.core import limits
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 from discas.formats.sources import bytes_of
 from discas.formats.tables.values import Value, tidy
 

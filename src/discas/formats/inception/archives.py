@@ -14,12 +14,12 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
-from discas.core.files import decode
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 from discas.formats.uima.cas_input import without_extension
 from discas.formats.uima.cas_json import read_cas_json
 from discas.formats.uima.xmi_input import read_types, read_xmi
 from discas.formats.zips import Archive, opened
+from discas.storage.files import decode
 
 CURATOR: Final = "CURATION_USER"
 _NO_ANNOTATORS: Final = (CURATOR, "INITIAL_CAS")

@@ -5,10 +5,12 @@ from itertools import accumulate, chain, compress
 from operator import is_, le, lt
 from typing import Final, NamedTuple
 
-from discas.core import cas_graph, cas_syntax, uima
-from discas.core.cas_columns import column
-from discas.core.type_system import DOCUMENT_ANNOTATION
-from discas.core.uima import Cas, FeatureStructure
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import syntax as cas_syntax
+from discas.core.cas import uima
+from discas.core.cas.columns import column
+from discas.core.cas.type_system import DOCUMENT_ANNOTATION
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.core.values import Token
 
 BLANKS: Final = frozenset(

@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any, Final
 
-from discas.core import uima
-from discas.core.layers import RELATION_TYPES
+from discas.core.cas import uima
+from discas.core.cas.type_system import STRING, Feature, Type
+from discas.core.pdtb_senses import LEVEL2_SENSES, PDTB3_SENSES, SENSELESS_TYPES
 from discas.core.rst_relations import GUM
-from discas.core.senses import LEVEL2_SENSES, PDTB3_SENSES, SENSELESS_TYPES
-from discas.core.trees import NUCLEUS, SATELLITE, SPAN
-from discas.core.type_system import STRING, Feature, Type
+from discas.core.tree_shape import NUCLEUS, SATELLITE, SPAN
+from discas.core.values import RELATION_TYPES
 
 FILE_NAME: Final = "inception-layers.json"
 LAYERS: Final = (

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-from discas.core import uima
-from discas.core.cas_discourse import PARTS, Annotated, annotated_relations, link_targets, readable
-from discas.core.cas_syntax import located
-from discas.core.cas_tree import annotated_links, annotated_tree
+from discas.core.cas import uima
+from discas.core.cas.discourse import PARTS, Annotated, annotated_relations, link_targets, readable
+from discas.core.cas.syntax import located
+from discas.core.cas.tree import annotated_links, annotated_tree
+from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets, describe, excerpt
 from discas.core.document import Document
-from discas.core.layers import LINKS, RELATION_TYPES, RELATIONS, TREE, Relation, Span
+from discas.core.layers.relations import RELATIONS
+from discas.core.layers.tree import LINKS, TREE
 from discas.core.spans import runs
-from discas.core.uima import Cas, FeatureStructure, TokenOffsets, describe, excerpt
+from discas.core.values import RELATION_TYPES, Relation, Span
 
 TYPES_WITH_CONNECTIVE = ("Explicit", "AltLex", "AltLexC")
 

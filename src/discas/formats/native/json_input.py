@@ -12,11 +12,12 @@ from typing_extensions import TypedDict
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.flat import is_plain
-from discas.core.io import ReadOptions, Source
-from discas.core.layer import Layer
-from discas.core.layers import BUILT_IN, DISCOURSE_LAYERS, LAYERS, TOKENS
-from discas.core.stored import stored_layer
+from discas.core.layers.built_in import BUILT_IN, DISCOURSE_LAYERS, LAYERS
+from discas.core.layers.layer import Layer
+from discas.core.layers.plain_spans import is_plain
+from discas.core.layers.tokens import TOKENS
+from discas.core.layers.undeclared import stored_layer
+from discas.core.reader_writer import ReadOptions, Source
 from discas.formats.gold import report_crossing
 from discas.formats.json_checks import validated, validated_field
 from discas.formats.native.json_output import FORMAT_VERSION, Json

@@ -12,12 +12,12 @@ from typing import NotRequired
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from discas.core.cycles import first_in_cycle
+from discas.core.dependency_cycles import first_in_cycle
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
-from discas.core.io import ReadOptions, Source
-from discas.core.layers import RELATION_TYPES, ROOT, Relation, Span, Token
 from discas.core.limits import MAX_FILE_BYTES
+from discas.core.reader_writer import ReadOptions, Source
+from discas.core.values import RELATION_TYPES, ROOT, Relation, Span, Token
 from discas.formats.gold import TYPES_BY_LOWER_CASE, complete_relations, mark_relations, merged
 from discas.formats.json_checks import validated
 from discas.formats.pdtb.offsets import Counting, countings

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Relation
-from discas.core.senses import CONLL_TYPES, to_conll
+from discas.core.pdtb_senses import CONLL_TYPES, to_conll
+from discas.core.values import ROOT, Relation
 from discas.formats.alignment import character_spans, text_of_spans
 from discas.formats.gold import is_complete
 from discas.formats.losses import UNFINISHED

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from discas.algorithms.inventory import CLASSES, Use
-from discas.algorithms.lexicon import GAP
 from discas.core.errors import ConfigurationError, InputError, unknown_name
-from discas.core.files import read_text
-from discas.core.senses import PDTB3_SENSES
-from discas.formats.pdtb.lexicons import read_lexicon, split_at_gaps
+from discas.core.pdtb_senses import PDTB3_SENSES
+from discas.lexicons.inventory import CLASSES, Use
+from discas.lexicons.lexicon_files import read_lexicon, split_at_gaps
+from discas.lexicons.matching import GAP
+from discas.storage.files import read_text
 
 NO_CONNECTIVE: Final = "-"
 _BRACES: Final = re.compile(r"\{([^{}]+)\}")

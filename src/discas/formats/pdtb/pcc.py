@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 from unicodedata import normalize
 
-from discas.algorithms.sentences import punctuated_starts, spans_from_starts
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import ReadOptions, Source
-from discas.core.layers import Relation, Token
+from discas.core.reader_writer import ReadOptions, Source
 from discas.core.spans import paragraph_starts
-from discas.core.trees import pieces_notice
+from discas.core.tree_shape import pieces_notice
+from discas.core.values import Relation, Token
 from discas.formats.alignment import TokenFinder
 from discas.formats.gold import TYPES_BY_LOWER_CASE, complete_relations, mark_relations, merged
 from discas.formats.pdtb.pcc_text import spaced_as_in, spaced_by_rule
 from discas.formats.rst.segments import add_segmentation
 from discas.formats.sources import bytes_of, head_of, lines_of, whole
+from discas.text.sentences import punctuated_starts, spans_from_starts
 
 if TYPE_CHECKING:
     from discas.formats.xml import Element

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from discas.core.errors import InputError
-from discas.core.layers import Token
+from discas.core.values import Token
 
 _SPACE: Final = re.compile(r"\s*")
 # The tokens correct the newspaper's text here and there, as by a missing full stop.

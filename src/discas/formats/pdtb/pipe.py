@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from discas.core.document import Document
 from discas.core.errors import InputError, unknown_name
-from discas.core.io import Source
-from discas.core.layers import RELATION_TYPES, Relation
+from discas.core.reader_writer import Source
+from discas.core.values import RELATION_TYPES, Relation
 from discas.formats.alignment import CharacterSpan, TokenFinder, character_spans, text_of_spans
 from discas.formats.gold import CONNECTIVE_TYPES, TYPES_BY_LOWER_CASE, merged
 from discas.formats.pdtb import offsets

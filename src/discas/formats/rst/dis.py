@@ -5,9 +5,9 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Source
-from discas.core.layers import ROOT, TreeNode
-from discas.core.trees import UNATTACHED, leaves_of
+from discas.core.reader_writer import Source
+from discas.core.tree_shape import UNATTACHED, leaves_of
+from discas.core.values import ROOT, TreeNode
 from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import lines_of
 

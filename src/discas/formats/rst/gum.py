@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.core.io import ReadOptions, Source
+from discas.core.reader_writer import ReadOptions, Source
 from discas.formats.alignment import TokenFinder
 from discas.formats.gold import complete_relations, mark_relations, without_masked
 from discas.formats.pdtb import pipe

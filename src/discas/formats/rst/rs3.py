@@ -12,10 +12,18 @@ from lxml import etree
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Source
-from discas.core.layers import ROOT, TreeNode
+from discas.core.reader_writer import Source
 from discas.core.rst_relations import CLASSIC, GUM, Inventory
-from discas.core.trees import NUCLEUS, SATELLITE, SPAN, UNATTACHED, Tree, children_of, is_same_unit
+from discas.core.tree_shape import (
+    NUCLEUS,
+    SATELLITE,
+    SPAN,
+    UNATTACHED,
+    Tree,
+    children_of,
+    is_same_unit,
+)
+from discas.core.values import ROOT, TreeNode
 from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import bytes_of, text_of
 from discas.formats.xml import Element, parse_xml, xml_safe

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.io import Source
-from discas.core.layers import ROOT, Link, TreeNode
+from discas.core.reader_writer import Source
 from discas.core.rst_relations import CLASSIC, GUM
 from discas.core.spans import edu_parts, flat_segments
-from discas.core.trees import (
+from discas.core.tree_shape import (
     NUCLEUS,
     SAME_UNIT,
     SATELLITE,
@@ -24,6 +23,7 @@ from discas.core.trees import (
     heads_of,
     is_same_unit,
 )
+from discas.core.values import ROOT, Link, TreeNode
 from discas.formats.losses import one_cell
 from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import lines_of

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Link, Span, TreeNode
 from discas.core.spans import flat_segments
-from discas.core.trees import (
+from discas.core.tree_shape import (
     NUCLEUS,
     NotATree,
     edu_owners,
@@ -18,6 +17,7 @@ from discas.core.trees import (
     pieces_notice,
     tidied,
 )
+from discas.core.values import ROOT, Link, Span, TreeNode
 from discas.formats.alignment import CharacterSpan, TokenFinder
 from discas.formats.gold import nested_edus, report_crossing
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Final
 
-from discas.algorithms.lengths import edu_shapes, word_flags
 from discas.core.document import Document
 from discas.formats.pdtb.pipe import format_spans
 from discas.formats.tables.rows import Row, gapped_text
+from discas.text.word_counts import edu_shapes, word_flags
 
 COLUMNS: Final = (
     *("document", "edu", "parent", "depth", "words", "confidence", "label", "text", "spans"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from discas.core.document import Document
-from discas.core.layers import Relation
+from discas.core.values import Relation
 from discas.formats.alignment import character_spans
 from discas.formats.pdtb.pipe import format_spans
 from discas.formats.tables.rows import Row, gapped_text

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from discas.core.document import Document
 from discas.core.errors import InputError, NotDocumentsError
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 from discas.formats.sources import bytes_of
 from discas.formats.tables.records import Record
 from discas.formats.tables.values import tidy

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from discas.core.document import Document
-from discas.core.io import ReadOptions, Source
-from discas.core.layers import LAYERS, ROOT, Span, Token, Word
+from discas.core.layers.built_in import LAYERS
+from discas.core.reader_writer import ReadOptions, Source
+from discas.core.values import ROOT, Span, Token, Word
 from discas.formats.treebanks import multiwords
 from discas.formats.treebanks.conllu_lines import FORM, MISC, Row, Sentence, read_sentences
 from discas.formats.treebanks.conllu_metadata import read_metadata

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from discas.core.cycles import first_in_cycle
+from discas.core.dependency_cycles import first_in_cycle
 from discas.core.errors import InputError
-from discas.core.io import Source
+from discas.core.reader_writer import Source
 from discas.formats.sources import lines_of
 
 _COMMENT = re.compile(r"#\s*(?:(text|language)\s*=(.*)|(newpar)(?:\s|$))")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Final
 
-from discas.core.flat import is_plain
+from discas.core.layers.plain_spans import is_plain
 
 _FIELD: Final = re.compile(r'("(?:[^"\\]|\\.)*+"\s*+|[^=]++)=(.*)')
 

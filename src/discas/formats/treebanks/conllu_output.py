@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from discas.core.document import Document
-from discas.core.layers import ROOT, Token
 from discas.core.spans import flat_segments, paragraph_starts, runs
+from discas.core.values import ROOT, Token
 from discas.formats.gold import crossing_edus, is_complete
 from discas.formats.losses import CROSSING, UNFINISHED, one_cell
 from discas.formats.treebanks.conllu import SPACE_ESCAPES

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discas.core.layers import ROOT
+from discas.core.values import ROOT
 
 
 class Piece(NamedTuple):

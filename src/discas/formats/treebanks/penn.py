@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.layers import ROOT, Constituent, Span, Token
 from discas.core.limits import MAX_TREE_DEPTH
+from discas.core.values import ROOT, Constituent, Span, Token
 from discas.formats.sources import Excerpt, bytes_of, excerpt, stream_text
 
 NO_TREE = "(())"

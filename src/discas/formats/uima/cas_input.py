@@ -9,14 +9,15 @@ from keyword import iskeyword
 from pathlib import Path
 from typing import Any, Final
 
-from discas.core import cas_graph, type_system, uima
-from discas.core.cas_discourse import PARTS
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import type_system, uima
+from discas.core.cas.discourse import PARTS
+from discas.core.cas.type_system import Declarations, TypeSystem
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.limits import MAX_DOCUMENT_CHARACTERS
-from discas.core.senses import SENSELESS_TYPES
-from discas.core.type_system import Declarations, TypeSystem
-from discas.core.uima import Cas
+from discas.core.pdtb_senses import SENSELESS_TYPES
 from discas.formats.inception.checks import overlapping_or_empty
 from discas.formats.inception.unfinished import unfinished_annotation
 from discas.formats.uima.utf16 import Utf16Offsets

@@ -7,11 +7,12 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, Final
 
-from discas.core import cas_graph, type_system, uima
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import type_system, uima
+from discas.core.cas.type_system import Declarations, Feature, Type, TypeSystem, uima_name
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.type_system import Declarations, Feature, Type, TypeSystem, uima_name
-from discas.core.uima import Cas, FeatureStructure
 from discas.formats.uima.cas_input import SOFA, Audit, built, document_of, faults_of
 from discas.formats.uima.cas_output import Numbering, java_float
 

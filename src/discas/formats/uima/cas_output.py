@@ -7,9 +7,10 @@ from math import isfinite
 from operator import attrgetter, itemgetter
 from typing import Any, Final, NamedTuple
 
-from discas.core import cas_graph, uima
-from discas.core.cas_columns import column
-from discas.core.uima import Cas, FeatureStructure
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import uima
+from discas.core.cas.columns import column
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.formats.inception.checks import BLANKS, import_problems
 from discas.formats.uima.utf16 import Utf16Offsets
 

@@ -8,14 +8,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress
 from typing import Any
 
-from discas.core import uima
-from discas.core.cas_columns import column
-from discas.core.cas_discourse import BOUNDARY_FEATURES
-from discas.core.cas_syntax import TAGS
+from discas.core.cas import uima
+from discas.core.cas.columns import column
+from discas.core.cas.discourse import BOUNDARY_FEATURES
+from discas.core.cas.syntax import TAGS
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
-from discas.core.layer import Layer
-from discas.core.layers import BOUNDARIES, ROOT, TOKENS, Boundary, Token
-from discas.core.uima import Cas
+from discas.core.layers.edus import BOUNDARIES
+from discas.core.layers.layer import Layer
+from discas.core.layers.tokens import TOKENS
+from discas.core.values import ROOT, Boundary, Token
 from discas.formats.inception.checks import takes_tokens
 from discas.formats.uima.cas_output import Table
 

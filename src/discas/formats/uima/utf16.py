@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import repeat
 from operator import add, sub
 
-from discas.core.cas_columns import WIDE
+from discas.core.cas.columns import WIDE
 
 
 class Utf16Offsets:

@@ -6,11 +6,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Final, cast
 
-from discas.core import cas_graph, type_system, uima
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import type_system, uima
+from discas.core.cas.type_system import Declarations, TypeSystem
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.type_system import Declarations, TypeSystem
-from discas.core.uima import Cas
 from discas.formats.uima.cas_input import Audit, built, document_of, faults_of
 from discas.formats.uima.utf16 import Utf16Offsets
 from discas.formats.uima.xmi_quick import XMI, load_plain_xmi, type_name

@@ -12,10 +12,11 @@ from functools import partial
 from itertools import chain, islice, pairwise
 from typing import Any, Final, TypeAlias, cast
 
-from discas.core import cas_graph, uima
-from discas.core.cas_columns import column
-from discas.core.type_system import uima_name
-from discas.core.uima import Cas, FeatureStructure
+from discas.core.cas import graph as cas_graph
+from discas.core.cas import uima
+from discas.core.cas.columns import column
+from discas.core.cas.type_system import uima_name
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.formats.uima.cas_output import Numbering, Run, Table, java_float
 from discas.formats.xml import FORBIDDEN, xml_safe
 

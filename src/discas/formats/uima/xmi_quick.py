@@ -12,11 +12,12 @@ from keyword import iskeyword
 from typing import Any, Final
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
-from discas.core import cas_columns, cas_graph
-from discas.core.cas_columns import assign, column
+from discas.core.cas import columns as cas_columns
+from discas.core.cas import graph as cas_graph
+from discas.core.cas.columns import assign, column
+from discas.core.cas.type_system import STRING, TypeSystem, uima_name
+from discas.core.cas.uima import Cas, FeatureStructure
 from discas.core.limits import MAX_DOCUMENT_CHARACTERS
-from discas.core.type_system import STRING, TypeSystem, uima_name
-from discas.core.uima import Cas, FeatureStructure
 from discas.formats.uima.utf16 import Utf16Offsets
 
 XMI: Final = "{http://www.omg.org/XMI}"

@@ -11,17 +11,17 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss
 
 from discas.core.annotator import Training
-from discas.neural.adapted import device, has_bfloat16
-from discas.neural.augment import vary
-from discas.neural.checkpoints import Checkpoint
-from discas.neural.finetune import Descent, Learner, repeats
-from discas.neural.learning import exported, new_learner
+from discas.neural.encoders.adapted import device, has_bfloat16
 from discas.neural.passage import Passage
 from discas.neural.student.lessons import VECTORS, Lesson, in_pieces
 from discas.neural.student.network import Network
 from discas.neural.student.runtime import Shape, StoredStudent
 from discas.neural.student.words import UNKNOWN, Vocabulary, commonest_words
 from discas.neural.task import HeadWeights, Task
+from discas.neural.training.augment import vary
+from discas.neural.training.checkpoints import Checkpoint
+from discas.neural.training.finetune import Descent, Learner, repeats
+from discas.neural.training.learning import exported, new_learner
 
 _ROW: Final = 128
 """The tokens that the network reads at a stretch in training."""

@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from discas.core.annotator import Teacher, Training
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
-from discas.core.files import write_atomically
-from discas.core.io import ReadOptions, Source
+from discas.core.reader_writer import ReadOptions, Source
 from discas.formats.native.json_input import read_json
 from discas.formats.native.json_output import json_line
 from discas.neural.encoder import training_passages
+from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
-from discas.neural.quantise import Floats
 from discas.neural.stage import NeuralStage
 from discas.neural.task import Task
+from discas.storage.files import write_atomically
 
 VECTORS: Final = "token vectors"
 _KEPT_DIMENSIONS: Final = 256

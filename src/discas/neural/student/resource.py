@@ -10,7 +10,6 @@ from pydantic import Field
 from discas.core.annotator import Teacher, Training
 from discas.core.errors import ConfigurationError
 from discas.core.languages import base_language
-from discas.core.models import MANIFEST
 from discas.neural.encoder import (
     SharedEncoder,
     SharedParameters,
@@ -20,6 +19,7 @@ from discas.neural.encoder import (
 )
 from discas.neural.student.runtime import Shape, StoredStudent, StudentRuntime
 from discas.neural.task import HeadWeights, found_labels
+from discas.storage.model_files import MANIFEST
 
 # Without a teacher to hold it in place, a trained student moves slowly, to keep what it knows.
 _UNTAUGHT_RATE: Final = 0.1

@@ -8,10 +8,10 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from discas.core.models import load_model, save_model
+from discas.neural.encoders.runtime import HeadSession, PassageEncoder, Vectors, stored_vectors
 from discas.neural.passage import Passage
-from discas.neural.runtime import HeadSession, PassageEncoder, Vectors, stored_vectors
 from discas.neural.student.words import Vocabulary
+from discas.storage.model_files import load_model, save_model
 
 KIND: Final = "student"
 _DEFINING: Final = ("graph", "scales", "table", "words")

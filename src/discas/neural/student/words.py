@@ -9,8 +9,8 @@ from typing import Final
 
 import numpy as np
 
+from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Passage
-from discas.neural.windows import Indices
 
 HASHED_ROWS: Final = 16_384
 UNKNOWN: Final = HASHED_ROWS

@@ -1,0 +1,78 @@
+"""What a CAS says of its document as a whole: id, language, metadata and the annotated layers.
+
+The last two are JSON in DKPro Core's MetaDataStringField, which keeps numbers apart from strings.
+"""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any, Final, NamedTuple
+
+from discas.core.cas import uima
+from discas.core.cas.type_system import DOCUMENT_ANNOTATION
+from discas.core.cas.uima import Cas
+from discas.core.errors import InputError
+from discas.core.layers.built_in import LAYERS
+from discas.core.layers.plain_spans import is_plain
+
+_METADATA: Final = "discas.metadata"
+_ANNOTATED: Final = "discas.annotated"
+_NO_LANGUAGE: Final = "x-unspecified"
+
+
+class Record(NamedTuple):
+    id: str
+    language: str
+    metadata: Mapping[str, Any]
+    annotated: Collection[str]
+
+
+def read(cas: Cas) -> Record:
+    about = next(iter(cas.select(DOCUMENT_ANNOTATION)), None)
+    language = getattr(about, "language", None) or ""
+    return Record(
+        getattr(about, "documentId", None) or "",
+        "" if language == _NO_LANGUAGE else language,
+        {key: value for key, value in _field(cas, _METADATA, dict).items() if is_plain(value)},
+        [name for name in _field(cas, _ANNOTATED, list) if _can_hold(cas, name)],
+    )
+
+
+def _can_hold(cas: Cas, layer: object) -> bool:
+    """An editor that lacks a plug-in's type drops its annotations, but not the record of them."""
+    if not isinstance(layer, str):
+        return False
+    return layer in LAYERS or ("." in layer and cas.typesystem.contains_type(layer, True))
+
+
+def _field(cas: Cas, key: str, kind: type) -> Any:
+    text = next((fs.value for fs in cas.select(uima.METADATA_FIELD) if fs.key == key), None)
+    try:
+        value = json.loads(text) if text else kind()
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, kind):
+        raise InputError(f"the MetaDataStringField {key} is damaged. Delete it, or export again.")
+    return value
+
+
+def write(cas: Cas, record: Record) -> None:
+    # INCEpTION refuses a CAS with two document annotations.
+    existing = next(iter(cas.select(DOCUMENT_ANNOTATION)), None)
+    if existing is None or existing.type.name == DOCUMENT_ANNOTATION:
+        about = uima.create(cas, uima.METADATA, end=len(cas.sofa_string or ""))
+        about.documentTitle = record.id
+        if existing is not None:
+            for feature in existing.type.features:
+                setattr(about, feature.name, getattr(existing, feature.name))
+            cas.remove(existing)
+        cas.add(existing := about)
+    existing.language = record.language or _NO_LANGUAGE
+    if hasattr(existing, "documentId"):
+        existing.documentId = record.id
+    fields = {_METADATA: dict(record.metadata), _ANNOTATED: list(record.annotated)}
+    uima.remove(cas, [fs for fs in cas.select(uima.METADATA_FIELD) if fs.key in fields])
+    for key, value in fields.items():
+        if value:
+            # As ASCII, since XML cannot hold every character.
+            text = json.dumps(value)
+            cas.add(uima.create(cas, uima.METADATA_FIELD, begin=0, end=0, key=key, value=text))

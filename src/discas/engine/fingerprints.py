@@ -1,0 +1,84 @@
+"""Hashes of all that an output depends on: the input, the pipeline, its models and its code."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Final
+
+from discas.core.limits import MAX_FILE_BYTES
+from discas.core.reader_writer import Source
+from discas.engine.config.specs import ComponentSpec, portable
+from discas.engine.loaded_code import library_version, own_code, plugin_code
+
+# A base encoder is not read through on every run: its size and date stand for it.
+_LARGE_MODEL_BYTES: Final = 100_000_000
+# Another tool's large model counts by its size and both ends, which are the same on every machine.
+_END_BYTES: Final = 4_000_000
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@lru_cache(maxsize=16)
+def _content_digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _path_digest(path: Path, largest: float = float("inf")) -> Any:
+    try:
+        if path.is_dir():
+            return {
+                child.name: _path_digest(child, largest)
+                for child in path.iterdir()
+                if not child.name.startswith(".") and child.name != "README.md"
+            }
+        status = path.stat()
+        if status.st_size > largest:
+            return status.st_size, status.st_mtime_ns
+        return _content_digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    except OSError:
+        return None
+
+
+def _ends(path: Path) -> list[str]:
+    sums = []
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file() and file.suffix != ".pyc":
+            with file.open("rb") as content:
+                size, ends = file.stat().st_size, hashlib.sha256(content.read(_END_BYTES))
+                content.seek(max(size - _END_BYTES, content.tell()))
+                ends.update(content.read())
+            sums.append(f"{size}:{ends.hexdigest()}")
+    return sums
+
+
+def components_digest(components: Iterable[ComponentSpec]) -> str:
+    """Of the loaded code, their parameters, and the files and libraries that they depend on."""
+
+    def described(component: ComponentSpec) -> Any:
+        outside = component.create().dependencies()
+        return (
+            component.id,
+            component.factory.__qualname__,
+            plugin_code(component.factory),
+            [_ends(each) if isinstance(each, Path) else library_version(each) for each in outside],
+            portable(
+                component.parameters.model_dump(),
+                lambda path: _path_digest(path, _LARGE_MODEL_BYTES),
+            ),
+        )
+
+    return digest([own_code(), *map(described, components)])
+
+
+def source_digest(source: Source) -> str:
+    own = (
+        _path_digest(source.path, MAX_FILE_BYTES)
+        if source.content is None
+        else hashlib.sha256(source.content).hexdigest()
+    )
+    return digest([source.id, own, *map(_path_digest, source.companions)])
