@@ -12,6 +12,7 @@ from discas.core.cas import record as cas_record
 from discas.core.cas import type_system, uima
 from discas.core.cas.uima import Cas, TokenOffsets
 from discas.core.errors import unknown_name
+from discas.core.layers import undeclared
 from discas.core.layers.built_in import BUILT_IN, LAYERS
 from discas.core.layers.edus import BOUNDARIES, EDUS
 from discas.core.layers.layer import Layer, Part
