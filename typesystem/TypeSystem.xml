@@ -177,6 +177,28 @@
       </features>
     </typeDescription>
     <typeDescription>
+      <name>discas.type.Block</name>
+      <description>A part of the text that its file sets apart.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>kind</name>
+          <description>heading, item, note or turn.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>level</name>
+          <description>The level of a heading or the depth of an item, from 1.</description>
+          <rangeTypeName>uima.cas.Integer</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>speaker</name>
+          <description>Who speaks in a turn.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
       <name>discas.type.Word</name>
       <description>One syntactic word of a token that cannot be cut in the text (French du = de + le). It has the token's offsets.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>

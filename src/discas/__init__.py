@@ -4,7 +4,7 @@ import os as _os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+from discas.core.version import __version__ as __version__
 
 # Both libraries report their use unless these are set when they are first imported.
 _os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -25,7 +25,10 @@ if TYPE_CHECKING:
     from discas.core.layers.layer import Layer
     from discas.core.layers.retokenisation import Move
     from discas.core.reader_writer import Reader, ReadOptions, Rendered, Source, Writer
+    from discas.core.secret import Secret
     from discas.core.values import (
+        Analysis,
+        Block,
         Boundary,
         Chunk,
         Constituent,
@@ -50,7 +53,9 @@ if TYPE_CHECKING:
     from discas.views.notebook import show
 
 __all__ = [
+    "Analysis",
     "Annotator",
+    "Block",
     "Boundary",
     "Chunk",
     "ConfigurationError",
@@ -74,6 +79,7 @@ __all__ = [
     "Relation",
     "Rendered",
     "Resource",
+    "Secret",
     "Source",
     "Span",
     "Summary",
@@ -104,7 +110,9 @@ _HOMES = {
     "core.reader_writer": "Reader ReadOptions Rendered Source Writer",
     "core.layers.layer": "Layer",
     "core.layers.retokenisation": "Move",
-    "core.values": "Boundary Chunk Constituent Edu Link Relation Span Token TreeNode Word",
+    "core.secret": "Secret",
+    "core.values": "Analysis Block Boundary Chunk Constituent Edu Link Relation Span Token "
+    "TreeNode Word",
     "engine.summary": "Summary",
     "evaluation.crossvalidation": "cross_validate",
     "evaluation.metrics": "score",

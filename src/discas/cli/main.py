@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from discas import __version__
 from discas.cli import (
     agree,
     catalogue,
@@ -25,6 +24,7 @@ from discas.cli import (
 )
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
+from discas.core.version import __version__
 from discas.system.garbage_collection import collect_late
 
 app = typer.Typer(

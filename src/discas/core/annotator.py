@@ -130,6 +130,8 @@ class Training:
     weight: Callable[[Document], float] = field(default=_equal_weight)
     """The weight of the corpus that a document is from."""
     teacher: Teacher | None = None
+    held_out: Sequence[Document] = ()
+    """Gold documents that are not learnt from, by which to choose the best checkpoint."""
 
 
 class Trainable(ABC):

@@ -23,7 +23,8 @@ from discas.core.layers.tokens import TOKENS
 from discas.core.layers.tree import LINKS, TREE
 from discas.core.layers.undeclared import StoredLayer
 from discas.core.spans import edu_parts, runs
-from discas.core.values import Edu, Span
+from discas.core.structure import checked_blocks
+from discas.core.values import Analysis, Block, Edu, Span
 
 Value = TypeVar("Value")
 
@@ -70,9 +71,12 @@ class Document:
         self.language = language
         self.metadata: dict[str, str | int | float | bool] = {}
         """What the input says about the text: its path, a table's other columns."""
+        self.analysis: Analysis | None = None
+        """What predicted its layers; None if no pipeline did."""
         self.notices: list[str] = []
         """Warnings about this document, which the user gets to see."""
         self._text = text
+        self._structure: tuple[Block, ...] = ()
         self._cas: Cas = None
         self._editing = False
         self._type_extensions: tuple[str, ...] = ()
@@ -88,6 +92,15 @@ class Document:
     @property
     def text(self) -> str:
         return self._text
+
+    @property
+    def structure(self) -> tuple[Block, ...]:
+        """Its file's headings, list items, notes and speakers' turns, by their characters."""
+        return self._structure
+
+    @structure.setter
+    def structure(self, blocks: Iterable[Block]) -> None:
+        self._structure = checked_blocks(blocks, self._text)
 
     @property
     def token_offsets(self) -> TokenOffsets:
@@ -293,13 +306,21 @@ class Document:
         record = cas_record.read(self._cas)
         self.id, self.language = record.id or self.id, record.language
         self.metadata, self._marked = dict(record.metadata), {*record.annotated}
+        self.analysis, self._structure = record.analysis, tuple(record.structure)
 
     @property
     def cas(self) -> Cas:
         """The CAS, up to date. Take it anew after reading or assigning a layer; see `edit_cas`."""
         if self._editing:
             return self._cas
-        record = cas_record.Record(self.id, self.language, self.metadata, self.marked_layers)
+        record = cas_record.Record(
+            self.id,
+            self.language,
+            self.metadata,
+            self.marked_layers,
+            self.analysis,
+            self._structure,
+        )
         fresh, types = self._cas is None, self._types_of_own_layers()
         if fresh:
             self._cas = uima.new_cas(self._text, self._type_extensions, types)
@@ -396,9 +417,9 @@ class Document:
         return twin
 
     def without_discourse(self) -> "Document":
-        """A copy with the text, metadata and syntax alone."""
+        """A copy with the text, its structure, metadata and syntax alone."""
         twin = Document(self._text, self.id, self.language)
-        twin.metadata = dict(self.metadata)
+        twin.metadata, twin._structure = dict(self.metadata), self._structure
         for layer in BUILT_IN:
             if not layer.is_discourse:
                 twin.set(layer, self.get(layer))

@@ -2,12 +2,29 @@
 
 from typing import TYPE_CHECKING, Any, Final
 
+from discas.core.values import Analysis
+
 if TYPE_CHECKING:
     from discas.core.document import Document
 
 FORMAT_VERSION: Final = 1
 
 Json = dict[str, Any]
+
+
+def analysis_to_json(analysis: Analysis) -> Json:
+    return {name: value for name, value in analysis._asdict().items() if value != {}}
+
+
+def analysis_from_json(fields: object) -> Analysis | None:
+    """None for anything else of that name, as other people's JSON Lines may have."""
+    if not isinstance(fields, dict) or not isinstance(fields.get("fingerprint"), str):
+        return None
+    details = fields.get("details")
+    version, pipeline = (str(fields.get(name, "")) for name in ("discas", "pipeline"))
+    return Analysis(
+        version, pipeline, fields["fingerprint"], details if isinstance(details, dict) else {}
+    )
 
 
 def to_json(document: "Document") -> Json:
@@ -20,6 +37,13 @@ def to_json(document: "Document") -> Json:
     }
     if document.metadata:
         fields["metadata"] = dict(document.metadata)
+    if document.analysis:
+        fields["analysis"] = analysis_to_json(document.analysis)
+    if document.structure:
+        fields["structure"] = [
+            {name: value for name, value in block._asdict().items() if value or name == "begin"}
+            for block in document.structure
+        ]
     # The long list of tokens comes after the sentences.
     fields["sentences"] = []
     unheld: set[str] = set()

@@ -4,8 +4,9 @@
 exclusive.
 """
 
+from collections.abc import Mapping
 from math import prod
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 ROOT: Final = -1
 """The `head` of a sentence's root token, and the `parent` of a tree's top node."""
@@ -20,6 +21,42 @@ RELATION_TYPES: Final = (
     "Hypophora",
     "NoRel",
 )
+BLOCK_KINDS: Final = ("heading", "item", "note", "turn")
+
+
+class Analysis(NamedTuple):
+    """What predicted a document's layers.
+
+    Attributes:
+        discas: The version of discas.
+        pipeline: The pipeline's name.
+        fingerprint: A digest of its stages, parameters and models. Two documents with the same
+            one were analysed alike.
+        details: Further facts as JSON values, such as the stages and their models' data.
+    """
+
+    discas: str
+    pipeline: str
+    fingerprint: str
+    details: Mapping[str, Any] = {}
+
+
+class Block(NamedTuple):
+    """A part of the text that its file sets apart.
+
+    Attributes:
+        begin: Its first character.
+        end: The character after its last.
+        kind: `heading`, `item` (of a list), `note` or `turn` (of a speaker).
+        level: The level of a heading or the depth of an item, from 1; else 0.
+        speaker: Who speaks in a turn.
+    """
+
+    begin: int
+    end: int
+    kind: str
+    level: int = 0
+    speaker: str = ""
 
 
 class Span(NamedTuple):

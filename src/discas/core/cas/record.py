@@ -1,21 +1,26 @@
-"""What a CAS says of its document as a whole: id, language, metadata and the annotated layers.
+"""What a CAS says of its document as a whole: its id, language and structure, its metadata,
+which layers are annotated, and what analysed it.
 
-The last two are JSON in DKPro Core's MetaDataStringField, which keeps numbers apart from strings.
+The last three are JSON in DKPro Core's MetaDataStringField, which keeps numbers apart from strings.
 """
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from discas.core.cas import uima
 from discas.core.cas.type_system import DOCUMENT_ANNOTATION
 from discas.core.cas.uima import Cas
 from discas.core.errors import InputError
+from discas.core.json_form import analysis_from_json, analysis_to_json
 from discas.core.layers.built_in import LAYERS
 from discas.core.layers.plain_spans import is_plain
+from discas.core.structure import checked_blocks
+from discas.core.values import Analysis, Block
 
 _METADATA: Final = "discas.metadata"
 _ANNOTATED: Final = "discas.annotated"
+_ANALYSIS: Final = "discas.analysis"
 _NO_LANGUAGE: Final = "x-unspecified"
 
 
@@ -24,6 +29,8 @@ class Record(NamedTuple):
     language: str
     metadata: Mapping[str, Any]
     annotated: Collection[str]
+    analysis: Analysis | None = None
+    structure: Sequence[Block] = ()
 
 
 def read(cas: Cas) -> Record:
@@ -34,7 +41,22 @@ def read(cas: Cas) -> Record:
         "" if language == _NO_LANGUAGE else language,
         {key: value for key, value in _field(cas, _METADATA, dict).items() if is_plain(value)},
         [name for name in _field(cas, _ANNOTATED, list) if _can_hold(cas, name)],
+        analysis_from_json(_field(cas, _ANALYSIS, dict)),
+        _structure(cas),
     )
+
+
+def _structure(cas: Cas) -> tuple[Block, ...]:
+    if not cas.typesystem.contains_type(uima.BLOCK, True):
+        return ()
+    blocks = (
+        Block(fs.begin, fs.end, fs.kind or "", fs.level or 0, fs.speaker or "")
+        for fs in cas.select(uima.BLOCK)
+    )
+    try:
+        return checked_blocks(blocks, cas.sofa_string or "")
+    except ValueError as error:
+        raise InputError(f"a Block annotation is damaged: {error}") from None
 
 
 def _can_hold(cas: Cas, layer: object) -> bool:
@@ -69,7 +91,15 @@ def write(cas: Cas, record: Record) -> None:
     existing.language = record.language or _NO_LANGUAGE
     if hasattr(existing, "documentId"):
         existing.documentId = record.id
-    fields = {_METADATA: dict(record.metadata), _ANNOTATED: list(record.annotated)}
+    placed = uima.place(cas, uima.BLOCK, (block[:2] for block in record.structure))
+    for annotation, block in zip(placed, record.structure, strict=True):
+        annotation.kind, annotation.level = block.kind, block.level
+        annotation.speaker = block.speaker or None
+    fields = {
+        _METADATA: dict(record.metadata),
+        _ANNOTATED: list(record.annotated),
+        _ANALYSIS: record.analysis and analysis_to_json(record.analysis),
+    }
     uima.remove(cas, [fs for fs in cas.select(uima.METADATA_FIELD) if fs.key in fields])
     for key, value in fields.items():
         if value:

@@ -12,15 +12,16 @@ from typing_extensions import TypedDict
 
 from discas.core.document import Document
 from discas.core.errors import InputError
+from discas.core.json_form import FORMAT_VERSION, Json, analysis_from_json
 from discas.core.layers.built_in import BUILT_IN, DISCOURSE_LAYERS, LAYERS
 from discas.core.layers.layer import Layer
 from discas.core.layers.plain_spans import is_plain
 from discas.core.layers.tokens import TOKENS
 from discas.core.layers.undeclared import stored_layer
 from discas.core.reader_writer import ReadOptions, Source
+from discas.core.values import Block
 from discas.formats.gold import report_crossing
 from discas.formats.json_checks import validated, validated_field
-from discas.formats.native.json_output import FORMAT_VERSION, Json
 from discas.formats.plain import add_tokens
 from discas.formats.sources import excerpt, stream_text, text_of
 
@@ -37,6 +38,14 @@ _SEPARATOR: Final = re.compile(r"\s*(?:,\s*|(?=\]\s*\Z))")
 _WORDS_AS_TOKENS: Final = re.compile(r'"tokens"\s*:\s*\[\s*"')
 _SPACES: Final = re.compile(r"\s*")
 _Entries = dict[Layer[Any], list[Any]]
+
+
+class _BlockEntry(TypedDict, total=False):
+    begin: Required[int]
+    end: Required[int]
+    kind: Required[str]
+    level: int
+    speaker: str
 
 
 def _entries_of(layer: Layer[Any]) -> Any:
@@ -145,12 +154,16 @@ def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
         _add_layers(
             document, {layer: own for layer, own in entries if layer.names[0] not in hidden}
         )
+        if "format_version" in fields and isinstance(fields.get("structure"), list):
+            blocks = validated_field(list[_BlockEntry], fields["structure"], "structure")
+            document.structure = [Block(**entry) for entry in blocks]
         if "format_version" in fields or _names_layers(fields.get("annotated")):
             marked = validated_field(list[str], fields.pop("annotated", []), "annotated")
             document.mark_annotated(*(name for name in marked if name not in hidden))
     except ValueError as error:
         line = None if source.content is None else source.line
         raise InputError(str(error), source.path, line) from None
+    document.analysis = analysis_from_json(fields.get("analysis"))
     others = {name: value for name, value in fields.items() if name not in _HEAD}
     if isinstance(own := others.get("metadata"), dict):
         others |= own

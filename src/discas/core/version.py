@@ -1,0 +1,3 @@
+"""The version of discas."""
+
+__version__ = "0.3.0"
