@@ -1,6 +1,5 @@
 """Every input is either read or named."""
 
-import codecs
 import gzip
 import json
 import os
@@ -57,17 +56,6 @@ def test_prose_may_start_like_markup(tmp_path, text):
 def test_a_binary_file_is_not_blamed_on_its_encoding(tmp_path):
     with pytest.raises(InputError, match="looks like a PDF"):
         read(saved(tmp_path / "a.txt", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3"))
-
-
-@pytest.mark.parametrize(("name", "content"), [("a.txt", "Été"), ("a.conllu", table("1 Été"))])
-def test_a_byte_order_mark_that_contradicts_the_encoding(tmp_path, name, content):
-    path = saved(tmp_path / name, "\ufeff" + content)
-    with pytest.raises(InputError, match=r"mark of utf-8, so it is not cp1252\. Leave out --enc"):
-        read(path, encoding="cp1252")
-    saved(path, codecs.BOM_UTF16_LE + content.encode("utf-16-le"))
-    with pytest.raises(InputError, match="Add --encoding utf-16"):
-        read(path, encoding="cp1252")
-    assert [read(path, encoding=each)[0].text for each in ("utf-16", "utf-16-le")] == ["Été"] * 2
 
 
 def test_a_zip_is_read_like_a_folder(tmp_path, caplog):

@@ -10,9 +10,7 @@ def test_text_is_never_rewritten(tmp_path, text):
     assert (document.id, document.text, document.tokens) == ("a.b", text, ())
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"), [("Un\nété", "cp1252"), ("Two words", "utf-16-le"), ("Two", "utf-16")]
-)
+@pytest.mark.parametrize(("text", "encoding"), [("Un\nété", "cp1252"), ("Two words", "utf-16-le")])
 def test_another_encoding_must_be_named(tmp_path, text, encoding):
     path = saved(tmp_path / "note.txt", text.encode(encoding))
     with pytest.raises(InputError, match="--encoding"):

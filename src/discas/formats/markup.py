@@ -3,6 +3,8 @@
 import re
 from typing import Final, NamedTuple
 
+from discas.storage.files import decode
+
 
 class Markup(NamedTuple):
     name: str
@@ -45,7 +47,7 @@ _CONTROL: Final = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 def recognise(head: bytes, encoding: str = "utf-8") -> Markup | None:
     """What a file is, by its first bytes; None if nothing speaks against prose."""
-    text = head.decode(encoding, "replace")
+    text = decode(head, "", encoding, errors="replace")
     for opening in (head, text.lstrip("\ufeff").lstrip().encode(errors="replace")):
         for pattern, markup in _OPENINGS.items():
             if re.match(pattern, opening):

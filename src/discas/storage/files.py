@@ -4,48 +4,90 @@ import codecs
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Final, Literal
 
 from discas.core.errors import InputError
 
 PARTIAL_SUFFIX = ".discas-partial"
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UTF8: Final = "utf-8"
+# It takes any bytes, so the library stops there and never goes on to guess.
+_NONE_FITS: Final = "latin-1"
+# Text in these encodings can be valid UTF-8 too. It then has this byte, which prose never has.
+_LOOKALIKES: Final = {"utf-16": b"\0", "utf-32": b"\0", "iso2022": b"\x1b"}
+_MARKED: Final = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
+_EMPTY: Final = {b"": _UTF8} | {"\ufeff".encode(name): name for name in _MARKED}
+_BLOCK_BYTES: Final = 1 << 20
 
 
-def check_mark(start: bytes, path: Path | str, encoding: str) -> None:
-    """Refuse an encoding that a file's byte order mark contradicts."""
-    for mark, family in _MARKS:
-        if start.startswith(mark):
-            if codecs.lookup(encoding).name.startswith(family):
-                return
-            fix = "Leave out --encoding" if family == "utf-8" else f"Add --encoding {family}"
-            raise InputError(
-                f"the file starts with the byte order mark of {family}, so it is not {encoding}. "
-                f"{fix} for this file.",
-                path,
-            )
+def _decoded(content: bytes, encoding: str) -> tuple[str | None, str]:
+    """The text, or None if the bytes are not in the encoding that applies, and that encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    named = codecs.lookup(encoding).name.removesuffix("-sig")
+    alike = any(named.startswith(name) and sign in content for name, sign in _LOOKALIKES.items())
+    allowed = [named] if alike else [_UTF8, named]
+    # The library takes an empty result for a failure, and logs it.
+    if len(content) <= 4 and content in _EMPTY:
+        return "", _EMPTY[content]
+    found = UnicodeDammit(content, user_encodings=[*allowed, _NONE_FITS])
+    marked = found.detector.sniffed_encoding
+    if found.original_encoding in ([marked] if marked else allowed):
+        return found.unicode_markup, found.original_encoding or named
+    return None, marked or named
 
 
-def decode(content: bytes, path: Path | str, encoding: str = "utf-8", first_line: int = 1) -> str:
-    """The text of a file, without its byte order mark and with its line ends as they are."""
-    check_mark(content, path, encoding)
-    takes_mark = codecs.lookup(encoding).name in ("utf-8-sig", "utf-16", "utf-32")
+def decode(
+    content: bytes,
+    path: Path | str,
+    encoding: str = _UTF8,
+    first_line: int = 1,
+    errors: Literal["strict", "replace"] = "strict",
+) -> str:
+    """Turn a file's bytes into text: by its byte order mark, else as UTF-8, else by `encoding`.
+
+    Args:
+        content: The whole file, or a part of it that starts at a character.
+        path: The file's name, for messages.
+        encoding: The encoding of a file that has no byte order mark and is not valid UTF-8.
+        first_line: The line of the file on which `content` starts.
+        errors: With `replace`, bytes that do not fit become U+FFFD instead of an error.
+
+    Returns:
+        The text without its byte order mark, and with its line ends as they are.
+
+    Raises:
+        InputError: The bytes fit none of these encodings.
+    """
+    text, applies = _decoded(content, encoding)
+    if text is not None:
+        return text
     try:
-        return content.decode(encoding).removeprefix("" if takes_mark else "\ufeff")
+        return content.decode(applies, errors).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        raise InputError(
-            f"the text is not {encoding}. Save it as UTF-8, or name its encoding with --encoding "
-            "(for example cp1252 or utf-16).",
-            path,
-            first_line + error.object.count(b"\n", 0, error.start),
-        ) from None
+        line = first_line + content[: error.start].decode(applies, "replace").count("\n")
+        raise undecodable(applies, path, line) from None
+
+
+def undecodable(encoding: str, path: Path | str, line: int | None = None) -> InputError:
+    return InputError(
+        f"the text is not {encoding}. Save it as UTF-8, or name its encoding with --encoding "
+        "(for example cp1252).",
+        path,
+        line,
+    )
+
+
+def encoding_of(file: BufferedReader, encoding: str = _UTF8) -> str:
+    """The encoding that `decode` would take, for a file that is too large to hold in memory."""
+    while block := file.read(_BLOCK_BYTES):
+        # Bytes from 0x80 to 0xBF continue a character of UTF-8, which must not be cut in two.
+        block += b"".join(file.read(1) for _ in range(3) if b"\x80" <= file.peek(1)[:1] < b"\xc0")
+        found = _decoded(block, encoding)[1]
+        if found != _UTF8 or encoding == _UTF8 or block.startswith(codecs.BOM_UTF8):
+            return found
+    return _UTF8
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:

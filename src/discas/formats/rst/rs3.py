@@ -3,7 +3,6 @@
 A satellite's parent is its nucleus. A nucleus's parent is a group, of the type span or multinuc.
 """
 
-import codecs
 import re
 from collections import Counter, defaultdict
 from typing import Final, cast
@@ -28,16 +27,15 @@ from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import bytes_of, text_of
 from discas.formats.xml import Element, parse_xml, xml_safe
 
-_OWN_ENCODING: Final = re.compile(
-    b"|".join([rb"<\?xml[^>]*encoding", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE])
-)
+_OWN_ENCODING: Final = re.compile(rb"<\?xml[^>]*encoding")
+_DECLARATION: Final = re.compile(r"\A<\?xml[^>]*>")
 
 
 def parse_rs3(source: Source, encoding: str = "utf-8") -> Segmentation:
     """`encoding` is for a file that states none, as RSTTool's do not."""
     content = bytes_of(source)
     if not _OWN_ENCODING.match(content):
-        content = text_of(source, encoding).encode()
+        content = _DECLARATION.sub("", text_of(source, encoding)).encode()
     root = parse_xml(content, source.path)
     if root.tag != "rst" or root.find("body") is None:
         raise InputError("an RST file needs <body> inside its root element, <rst>.", source.path)
