@@ -32,11 +32,17 @@ def settle_language(document: Document, default: str) -> None:
         document.language = code if code in NAMES and probability >= _LEAST_GUESS else UNDETERMINED
 
 
-def check_language(document: Document, expected: str, pipeline: str) -> None:
-    """Add a notice if most of the text is plainly in another language."""
+def other_language(text: str, expected: str) -> str | None:
+    """The code of the language that most of a text is plainly in, if that is not `expected`."""
     expected = base_language(expected)
-    if expected not in NAMES or not (code := _other_language(_sample(document.text), expected)):
-        return
+    return _other_language(_sample(text), expected) if expected in NAMES else None
+
+
+def check_language(document: Document, expected: str, pipeline: str) -> str | None:
+    """`other_language`, with a notice that names the right pipeline."""
+    if not (code := other_language(document.text, expected)):
+        return None
+    expected = base_language(expected)
     better = code if code in registry.bundled_pipelines() else ANY_LANGUAGE
     notice = (
         f"the text seems to be in {NAMES[code]}, but the pipeline '{pipeline}' is for "
@@ -44,6 +50,7 @@ def check_language(document: Document, expected: str, pipeline: str) -> None:
     )
     if notice not in document.notices:
         document.notices.append(notice)
+    return code
 
 
 def _other_language(sample: str, expected: str) -> str | None:

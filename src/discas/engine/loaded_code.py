@@ -51,7 +51,7 @@ def own_code() -> list[Any]:
     return [_sum("".join(sorted(sources)).encode()), unicodedata.unidata_version, *versions]
 
 
-def plugin_code(factory: type) -> dict[str, str]:
+def plugin_code(factory: type, libraries: bool = True) -> dict[str, str]:
     """Its module and the modules that this draws on. An installed library counts by its version."""
     found: dict[str, str] = {}
     home = factory.__module__.partition(".")[0]
@@ -65,7 +65,7 @@ def plugin_code(factory: type) -> dict[str, str]:
         if package == home or not _is_library(Path(file)):
             found[name] = _module_digest(module, Path(file))
             waiting += _drawn_on(module)
-        elif package not in sys.stdlib_module_names:
+        elif libraries and package not in sys.stdlib_module_names:
             found[package] = str(getattr(sys.modules.get(package), "__version__", ""))
     return found
 

@@ -9,7 +9,9 @@ from discas.core.annotator import Resource
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
+from discas.core.values import Analysis
 from discas.engine import checks, given_layers
+from discas.engine.analysis_record import describe_pipeline, for_document
 from discas.engine.checks import Stage
 from discas.engine.config.specs import PipelineSpec
 from discas.engine.failures import explain, no_exit
@@ -42,6 +44,8 @@ class Pipeline:
         }
         self.seconds: dict[str, float] = defaultdict(float)
         """The time that each stage has taken so far."""
+        self.analysis: Analysis | None = None
+        """What it records in each document. It has none without stages, or before `load`."""
         from_reader = (
             spec.reader.create().provides if spec.reader else set(LAYERS) - set(DISCOURSE_LAYERS)
         )
@@ -64,6 +68,9 @@ class Pipeline:
                 raise
             except Exception as error:
                 raise ConfigurationError(f"'{name}' cannot load: {explain(error)}") from error
+        if self.stages:
+            running = [c for c in self.spec.components if c.id in self.resources | annotators]
+            self.analysis = describe_pipeline(self.spec, running)
 
     def declare(self, document: Document) -> None:
         """Make the stages' own layers and types known to a document."""
@@ -74,11 +81,25 @@ class Pipeline:
 
     def process(self, document: Document) -> None:
         checks.check_size(document)
+        earlier = document.analysis
+        if self.stages and earlier and "detected_language" in earlier.details:
+            document.language = ""  # It is only the language of a pipeline that did not suit it.
         settle_language(document, self.spec.language)
         self.declare(document)
-        if not self.stages or not document.text.strip():
+        if not self.stages:
             return
-        check_language(document, self.spec.language, self.spec.name)
+        # If a stage fails, the layers are no longer those of the earlier analysis.
+        document.analysis = None
+        if document.text.strip():
+            language = check_language(document, self.spec.language, self.spec.name)
+            inherited = self._annotate(document)
+        else:
+            language, inherited = None, self.kept & set(DISCOURSE_LAYERS)
+        if self.analysis:
+            document.analysis = for_document(self.analysis, inherited, self.kept, earlier, language)
+
+    def _annotate(self, document: Document) -> frozenset[str]:
+        """Run the stages, and return the layers that the document brought and they left."""
         given = given_layers.given_layers(document, self.kept)
         # All of it goes first, so that no stage sees what a later one is about to replace.
         replaced: set[str] = set()
@@ -90,6 +111,8 @@ class Pipeline:
         given_layers.clear(document, stale - (set() if stale & {"Token", "Sentence"} else required))
         checks.check_document(document, (s for s in self.stages if not _all_given(s, given)))
         checks.check_sentences(document)
+        names = (name for layer in document.layers for name in layer.names)
+        inherited = frozenset(filter(document.is_annotated, names))
         for stage in self.stages:
             provides = stage.annotator.provides
             if _all_given(stage, given) and all(
@@ -107,6 +130,7 @@ class Pipeline:
             self.seconds[stage.id] += perf_counter() - started
             if "Sentence" in provides:
                 checks.check_sentences(document)
+        return inherited
 
 
 def _all_given(stage: Stage, given: Set[str]) -> bool:

@@ -38,9 +38,10 @@ from discas.formats.markup import recognise
 from discas.formats.sources import head_of, whole
 from discas.formats.tables.metadata import MetadataTable
 from discas.formats.tables.values import Value
+from discas.storage.corrections import CORRECTIONS
 
 REPORT: Final = "discas-failures.log"
-_NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT)
+_NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT, CORRECTIONS)
 _STORED: Final = ("json", "jsonl", "xmi", "cas-json")
 
 log = logging.getLogger("discas")

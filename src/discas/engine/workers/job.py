@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from discas import __version__
 from discas.core.errors import ConfigurationError
 from discas.core.layers.built_in import LAYERS
 from discas.core.reader_writer import Origin, ReadOptions, Rendered, Writer
+from discas.core.version import __version__
 from discas.engine.config.specs import PipelineSpec
 from discas.engine.failures import explain, no_exit
 from discas.engine.fingerprints import components_digest, digest
