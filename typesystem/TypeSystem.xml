@@ -199,6 +199,17 @@
       </features>
     </typeDescription>
     <typeDescription>
+      <name>discas.type.Focus</name>
+      <description>The sentence to check in a sample. Only discas inception-project writes it, to show annotators where to look.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>label</name>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
       <name>discas.type.Word</name>
       <description>One syntactic word of a token that cannot be cut in the text (French du = de + le). It has the token's offsets.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
@@ -374,7 +385,7 @@
     </typeDescription>
     <typeDescription>
       <name>discas.type.Relation</name>
-      <description>A discourse relation. It lies on its connective's first part, or else on the first token of Arg2.</description>
+      <description>A discourse relation. It lies on its connective's first part, or else on a token of Arg2 that has no other relation.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
       <features>
         <featureDescription>

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from discas.api import convert, run
     from discas.core.annotator import (
         Annotator,
+        CasAnnotator,
         ModelParameters,
         Parameters,
         Resource,
@@ -57,6 +58,7 @@ __all__ = [
     "Annotator",
     "Block",
     "Boundary",
+    "CasAnnotator",
     "Chunk",
     "ConfigurationError",
     "Constituent",
@@ -104,7 +106,8 @@ __all__ = [
 # Each is imported when it is first used, so that `import discas` costs nothing.
 _HOMES = {
     "api": "convert run",
-    "core.annotator": "Annotator ModelParameters Parameters Resource Trainable Training",
+    "core.annotator": "Annotator CasAnnotator ModelParameters Parameters Resource Trainable "
+    "Training",
     "core.document": "Document",
     "core.errors": "ConfigurationError DiscasError InputError",
     "core.reader_writer": "Reader ReadOptions Rendered Source Writer",

@@ -4,9 +4,11 @@ import json
 import pickle
 
 import pytest
+from support import bridge
 
 import discas
 from discas import Analysis, Block, Document
+from discas.testing.trial import through_json, through_xmi
 
 TEXT = "Tides 🌊\n\nThe sea rose.\n"
 ANALYSIS = Analysis("0.3.0", "en", "9c1f", {"stages": [{"id": "sense"}]})
@@ -38,6 +40,14 @@ def test_both_survive_copies(document):
     assert {(twin.analysis == ANALYSIS, twin.structure) for twin in twins} == {(True, BLOCKS)}
     bare = document.without_discourse()
     assert (bare.analysis, bare.structure) == (None, BLOCKS)
+
+
+def test_unchecked_layers_are_kept_until_they_are_cleared():
+    document = bridge()
+    document.unchecked = frozenset({"EDU", "Tree"})
+    assert through_json(document).unchecked == through_xmi(document).unchecked == {"EDU", "Tree"}
+    document.clear("Tree")
+    assert document.unchecked == {"EDU"}
 
 
 def test_blocks_are_ordered_and_trimmed(document):

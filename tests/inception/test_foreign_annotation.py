@@ -124,15 +124,15 @@ def test_our_type_system_is_what_cassis_reads_from_the_file():
 
 
 def test_an_edit_voids_the_confidence_that_it_concerns(editor):
-    assert exported(editor).relations[0][-3:] == (0.9, 0.8, 0.7)
+    assert exported(editor).relations[0].confidences == (0.9, 0.8, 0.7)
     relation = editor.find(uima.RELATION, "when")
     relation.sense = "Contingency.Condition"
-    assert exported(editor).relations[0][-3:] == (0.9, 0.8, None)
+    assert exported(editor).relations[0].confidences == (0.9, 0.8, None)
     editor.resize(relation.arg2.elements[0].target, "trucks pass")
     editor.resize(editor.find(uima.EDU, "which is old,"), "which is old")
     editor.add(uima.EDU, "trucks")
     document = exported(editor)
-    assert document.relations[0][-3:] == (0.9, None, None)
+    assert document.relations[0].confidences == (0.9, None, None)
     assert [edu.confidence for edu in document.edus] == [0.5, None, 0.5, None]
 
 

@@ -6,7 +6,8 @@ from inception_support import NOTE, Editor, project, zipped
 
 from discas.cli.main import execute
 from discas.core.cas import uima
-from discas.core.cas.discourse import PARTS, anchor
+from discas.core.cas.discourse import anchor
+from discas.core.cas.relation_links import PARTS
 from discas.core.cas.uima import TokenOffsets
 from discas.core.reader_writer import ReadOptions
 from discas.core.spans import runs

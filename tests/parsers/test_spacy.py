@@ -8,11 +8,11 @@ from support import bridge, tokenised
 from discas.annotators.syntax_spacy import SpacyParameters, SpacySyntax
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
+from discas.core.validity import faults
 from discas.core.values import ROOT, Span
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.fingerprints import components_digest
 from discas.testing import check_annotator
-from discas.testing.validity import faults
 
 
 @pytest.fixture

@@ -15,12 +15,12 @@ from discas.annotators.syntax_stanza import StanzaParameters, StanzaSyntax
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.reader_writer import ReadOptions, Source
+from discas.core.validity import faults
 from discas.core.values import ROOT, Span
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.fingerprints import components_digest
 from discas.formats.treebanks.conllu import parse_conllu
 from discas.testing import check_annotator
-from discas.testing.validity import faults
 
 TEXT = " ".join(stanza_miniatures.TREEBANK)
 

@@ -9,12 +9,12 @@ import pytest
 from support import bridge
 
 from discas import Annotator, Edu, ModelParameters, Parameters, Trainable
+from discas.core.validity import faults
 from discas.core.values import Boundary, Chunk, Constituent, Relation, Span, Token
 from discas.engine.config import registry
 from discas.engine.config.components import follow, load_component
 from discas.engine.config.yaml_values import Origin
 from discas.testing import check_annotator, samples
-from discas.testing.validity import faults
 
 TYPES = Path(__file__).parents[1] / "promises/released/d97575d/released_flat/types.xml"
 DOUBT = "org.example.Doubt"
@@ -82,7 +82,7 @@ BREACHES = {
     "validity: on 'bridge', two EDUs cross": variant(
         afterwards=lambda _, d: setattr(d, "edus", [Edu(0, 4), Edu(2, 6)])
     ),
-    "validity: on 'bridge', the text, id or language has changed": variant(
+    "validity: on 'bridge', it fails with ValueError(\"a document's text cannot change": variant(
         afterwards=lambda _, d: setattr(d.cas, "sofa_string", d.text + "!")
     ),
     "determinism: a second instance": variant(label=lambda *_: str(next(COUNTER))),

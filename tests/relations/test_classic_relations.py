@@ -44,7 +44,7 @@ def test_explicit_relations_without_trees(town, run, said):
     assert explicit[because] == "Contingency.Cause.Reason"
     assert explicit[condition] == "Contingency.Condition.Arg2-as-cond"
     for relation in town.relations:
-        assert all(0 < part <= 1 for part in relation[-3:])
+        assert all(0 < part <= 1 for part in relation.confidences)
 
 
 def test_an_argument_keeps_its_embedded_edu(run, said):

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Final, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.layers.layer import Layer
 
@@ -65,6 +66,8 @@ class Annotator(Component[Settings]):
     """The layers that it reads (see LAYERS), in any collection. `__init__` may set them."""
     provides: frozenset[str] = frozenset()
     """The layers that it writes. The engine clears them first, unless the user keeps them."""
+    own_senses: Collection[str] = ()
+    """The senses that it gives beyond PDTB-3's. Any other is taken for a mistake."""
     own_layers: ClassVar[tuple[Layer[Any], ...]] = ()
     """The layers that it brings. `requires` and `provides` give them by their names."""
     typesystem: ClassVar[Path | None] = None
@@ -89,6 +92,25 @@ class Annotator(Component[Settings]):
     @abstractmethod
     def process(self, document: Document) -> None:
         """Annotate one document. The result depends on that document alone."""
+
+
+class CasAnnotator(Annotator[Settings]):
+    """A stage that is handed the cassis CAS, as in UIMA. The next stage sees what it changed.
+
+    The CAS has discas's types, and those of the stage's `typesystem` and `own_layers`.
+    """
+
+    @abstractmethod
+    def process_cas(self, cas: Cas) -> None:
+        """Annotate one document.
+
+        Args:
+            cas: Its CAS, with the layers of all earlier stages. The text cannot be changed.
+        """
+
+    def process(self, document: Document) -> None:
+        with document.edit_cas() as cas:
+            self.process_cas(cas)
 
 
 def is_optional(annotator: object, parameters: Parameters) -> bool:

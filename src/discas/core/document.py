@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from typing import Any, Final, Generic, Self, TypeVar, cast
 
@@ -10,7 +10,9 @@ from discas.core import json_form
 from discas.core.cas import graph as cas_graph
 from discas.core.cas import record as cas_record
 from discas.core.cas import type_system, uima
-from discas.core.cas.uima import Cas, TokenOffsets
+from discas.core.cas.checksums import accept_new_confidence, drop_void_confidences
+from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets
+from discas.core.cas.watching import OUT_OF_DATE, Watch
 from discas.core.errors import unknown_name
 from discas.core.layers import undeclared
 from discas.core.layers.built_in import BUILT_IN, LAYERS
@@ -24,11 +26,13 @@ from discas.core.layers.tree import LINKS, TREE
 from discas.core.layers.undeclared import StoredLayer
 from discas.core.spans import edu_parts, runs
 from discas.core.structure import checked_blocks
-from discas.core.values import Analysis, Block, Edu, Span
+from discas.core.values import Analysis, Block, Edu, Span, TreeNode
+from discas.core.worded_tree import WordedTree, Wording
 
 Value = TypeVar("Value")
 
 _BY_NAME: Final = {name: layer for layer in BUILT_IN for name in layer.names}
+_UNSHARED: Final[dict[str, Any]] = {"_derived": {}, "_editing": False, "_watch": None}
 _Snapshot = Mapping[str, Sequence[Any]]
 
 
@@ -44,6 +48,11 @@ class _Attribute(Generic[Value]):
 
     def __set__(self, document: "Document", values: Iterable[Value]) -> None:
         document.set(self.layer, values)
+
+
+class _TreeAttribute(_Attribute[TreeNode]):
+    def __get__(self, document: "Document", owner: type) -> tuple[TreeNode, ...]:
+        return document._nodes and document.derived(_worded_tree, "_nodes", *Wording._fields)
 
 
 class Document:
@@ -63,7 +72,8 @@ class Document:
     boundaries = _Attribute(BOUNDARIES)
     edus = _Attribute(EDUS)
     relations = _Attribute(RELATIONS)
-    tree = _Attribute(TREE)
+    _nodes = _Attribute(TREE)
+    tree = _TreeAttribute(TREE)
     links = _Attribute(LINKS)
 
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
@@ -73,12 +83,17 @@ class Document:
         """What the input says about the text: its path, a table's other columns."""
         self.analysis: Analysis | None = None
         """What predicted its layers; None if no pipeline did."""
+        self.unchecked: frozenset[str] = frozenset()
+        """In a document that people corrected, the layers that they were not shown."""
         self.notices: list[str] = []
         """Warnings about this document, which the user gets to see."""
         self._text = text
         self._structure: tuple[Block, ...] = ()
         self._cas: Cas = None
         self._editing = False
+        self._watch: Watch | None = None
+        self._needs_reindexing = False
+        self._record_in_cas: cas_record.Record | None = None
         self._type_extensions: tuple[str, ...] = ()
         self._own_layers: dict[str, Layer[Any]] = {}
         self._values: dict[str, tuple[Any, ...]] = {}
@@ -186,7 +201,10 @@ class Document:
         return self._values[layer.name]
 
     def _read(self, layer: Layer[Value]) -> tuple[Value, ...]:
-        return () if self._cas is None else layer.ordered(layer.read(self._cas, self))
+        if self._cas is None:
+            return ()
+        self._reindex()
+        return layer.ordered(layer.read(self._cas, self))
 
     def note_read(self, cas: Cas, layer: Layer[Value], values: Iterable[Value]) -> None:
         """Spare `get` the work, for a caller that has just read a layer from this CAS itself."""
@@ -194,7 +212,20 @@ class Document:
             self._values[layer.name] = layer.ordered(values)
 
     def set(self, layer: Layer[Value], values: Iterable[Value]) -> None:
-        """Replace a layer. Those that depend on it follow, or go if they cannot."""
+        """Replace a layer.
+
+        A changed value loses its confidence, unless it comes with a new one. The layers that
+        depend on this one follow it, or go if they cannot.
+
+        Args:
+            layer: A layer of discas or of a plug-in.
+            values: All its values, in any order.
+        """
+        new, old = layer.ordered(values), self.get(layer)
+        self.put_back(layer, layer.revised(old, new) if old and new else new)
+
+    def put_back(self, layer: Layer[Value], values: Iterable[Value]) -> None:
+        """`set`, for values that have only moved or were there before: confidences stay."""
         if self._editing:
             raise RuntimeError("assign layers before or after `edit_cas`, not inside it")
         self.declare(layer)
@@ -226,7 +257,7 @@ class Document:
         return {layer.name: self.get(layer) for layer in self._declared()}
 
     def _follow(self, layer: Layer[Any], move: Move) -> None:
-        self.set(layer, layer.mended(layer.moved(move.before[layer.name], move), move))
+        self.put_back(layer, layer.mended(layer.moved(move.before[layer.name], move), move))
         if not self.get(layer):
             self._marked.difference_update(layer.names)
 
@@ -284,8 +315,10 @@ class Document:
             if known := self.layer(name):
                 self.set(known, known.without(self.get(known), name))
             elif self.has(name) and ":" not in name:
-                uima.remove(self._cas, self._cas.select(name))
+                with self._writing():
+                    uima.remove(self._cas, self._cas.select(name))
             self.unmark(name)
+            self.unchecked -= {name}
 
     def unmark(self, layer: str) -> None:
         """Undo `mark_annotated`, also for the parts that cannot be without this one."""
@@ -307,36 +340,85 @@ class Document:
         self.id, self.language = record.id or self.id, record.language
         self.metadata, self._marked = dict(record.metadata), {*record.annotated}
         self.analysis, self._structure = record.analysis, tuple(record.structure)
+        self.unchecked = record.unchecked
+        self._record_in_cas = self._record()
+
+    def _record(self) -> cas_record.Record:
+        about = self.id, self.language, dict(self.metadata), self.marked_layers
+        return cas_record.Record(*about, self.analysis, self._structure, self.unchecked)
 
     @property
     def cas(self) -> Cas:
-        """The CAS, up to date. Take it anew after reading or assigning a layer; see `edit_cas`."""
-        if self._editing:
-            return self._cas
-        record = cas_record.Record(
-            self.id,
-            self.language,
-            self.metadata,
-            self.marked_layers,
-            self.analysis,
-            self._structure,
-        )
-        fresh, types = self._cas is None, self._types_of_own_layers()
+        """The cassis CAS, up to date. An edit to it shows in the layers at once.
+
+        Take it anew after assigning a layer: an edit that the assignment would undo raises a
+        RuntimeError.
+        """
+        if not self._editing:
+            self._write_cas()
+            self._watch = self._watch or Watch(self._cas, self._before_edit, self._after_edit)
+        return self._cas
+
+    def _write_cas(self) -> None:
+        record, fresh, types = self._record(), self._cas is None, self._types_of_own_layers()
         if fresh:
             self._cas = uima.new_cas(self._text, self._type_extensions, types)
         elif types:
-            self._cas = cas_graph.with_types(self._cas, types)
-        cas_record.write(self._cas, record)
-        if self._unwritten:
-            with uima.paused_gc():
-                before = [] if fresh else self._cas.select_all_annotations()
-                for layer in self._declared():
-                    if layer.name in self._unwritten:
-                        layer.write(self._cas, self._values[layer.name], self)
-                cas_graph.check_nothing_dangles(self._cas, before)
-            self._unwritten.clear()
+            self._add_types(types)
+        self._reindex()
+        if self._watch and not self._unwritten and record == self._record_in_cas:
+            return
+        with self._writing(), uima.paused_gc():
+            cas_record.write(self._cas, record)
+            before = self._cas.select_all_annotations() if self._unwritten and not fresh else []
+            for layer in self._declared():
+                if layer.name in self._unwritten:
+                    layer.write(self._cas, self._values[layer.name], self)
+            cas_graph.check_nothing_dangles(self._cas, before)
+        self._record_in_cas = record
+        self._unwritten.clear()
         self._forget_values()
-        return self._cas
+
+    def _writing(self) -> AbstractContextManager[None]:
+        return self._watch.paused() if self._watch else nullcontext()
+
+    def _add_types(self, types: type_system.Declarations) -> None:
+        self._cas = cas_graph.with_types(self._cas, types)
+        if self._watch and self._watch.cas is not self._cas:
+            self._watch.retire()
+            self._watch = None
+
+    def _reindex(self) -> None:
+        if self._needs_reindexing:
+            cas_graph.reindex(self._cas)
+            self._needs_reindexing = False
+
+    def _before_edit(self, fs: FeatureStructure, feature: str) -> None:
+        if feature == "sofaString" and fs is self._cas.get_sofa():
+            raise ValueError("a document's text cannot change; make a new Document")
+        if cas_record.holds_record(fs):
+            is_out_of_date = not self._editing and self._record() != self._record_in_cas
+        else:
+            is_out_of_date = fs.type.name in self._unwritten or bool(
+                self._unwritten and not undeclared.is_foreign(fs)
+            )
+        if is_out_of_date:
+            raise RuntimeError(OUT_OF_DATE)
+
+    def _after_edit(self, fs: FeatureStructure, feature: str) -> None:
+        self._needs_reindexing |= feature in ("begin", "end")
+        accept_new_confidence(fs, feature)
+        if self._editing:
+            return
+        if cas_record.holds_record(fs):
+            self._read_record()
+        elif undeclared.is_foreign(fs):
+            self._values.pop(fs.type.name, None)
+        elif fs.type.name.startswith("discas.") and fs.type.name != uima.WORD:
+            # A loop of edits that looks up tokens would otherwise read them all each time.
+            self._values = {TOKENS.name: self.tokens}
+        else:
+            self._forget_values()
 
     @property
     def has_cas(self) -> bool:
@@ -345,11 +427,12 @@ class Document:
 
     def cas_to_read(self, *left_out: Layer[Any]) -> Cas:
         """`cas`, for a writer. A document that has none stays without, and may leave layers out."""
-        if self.has_cas:
-            return self.cas
-        twin = self.copy()
-        twin._unwritten.difference_update(layer.name for layer in left_out)
-        return twin.cas
+        source = self if self.has_cas else self.copy()
+        if source is not self:
+            source._unwritten.difference_update(layer.name for layer in left_out)
+        if not source._editing:
+            source._write_cas()
+        return source._cas
 
     def _types_of_own_layers(self) -> type_system.Declarations:
         def is_settled(layer: Layer[Any]) -> bool:
@@ -366,21 +449,18 @@ class Document:
 
     @contextmanager
     def edit_cas(self) -> Iterator[Cas]:
-        """Change the CAS itself. After the block, the layers show every edit, offsets included."""
+        """Lend the CAS for many changes. The layers show them all once the block ends."""
         cas, nested = self.cas, self._editing
-        text, self._editing = cas.sofa_string, True
+        self._editing = True
         try:
             yield cas
         finally:
             self._editing = nested
-            text_changed = cas.sofa_string != text
-            if text_changed:
-                cas.sofa_string = text
-            cas_graph.reindex(cas)
+            self._reindex()
+            with self._writing():
+                drop_void_confidences(cas)
             self._forget_values()
             self._read_record()
-        if text_changed:
-            raise ValueError("a document's text cannot change; make a new Document")
 
     def declare_types(self, typesystem_xml: str) -> None:
         """Make a plug-in's own types available in `cas`."""
@@ -389,14 +469,13 @@ class Document:
                 raise RuntimeError("declare types before `edit_cas`, not inside it")
             self._type_extensions += (typesystem_xml,)
             if self._cas is not None:
-                types = uima.declarations(*self._type_extensions)
-                self._cas = cas_graph.with_types(self._cas, types)
+                self._add_types(uima.declarations(*self._type_extensions))
 
     # Copies.
 
     def __getstate__(self) -> dict[str, Any]:
         plain_cas = None if self._cas is None else cas_graph.flattened(self._cas)
-        return vars(self) | {"_cas": plain_cas, "_derived": {}, "_editing": False}
+        return vars(self) | {"_cas": plain_cas, **_UNSHARED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():
@@ -409,7 +488,7 @@ class Document:
         if layers_only:
             layers = self.layers
             values = {layer.name: self.get(layer) for layer in layers}
-            twin.__setstate__(vars(self) | {"_cas": None, "_derived": {}, "_editing": False})
+            twin.__setstate__(vars(self) | {"_cas": None, **_UNSHARED})
             twin._own_layers = {layer.name: layer for layer in layers if not layer.key}
             twin._values, twin._unwritten = values, {*values}
         else:
@@ -429,3 +508,9 @@ class Document:
 
 def _edu_parts(document: Document) -> dict[tuple[int, int], list[Span]]:
     return dict(zip((edu[:2] for edu in document.edus), edu_parts(document.edus), strict=True))
+
+
+def _worded_tree(document: Document) -> WordedTree:
+    tree = WordedTree(document._nodes)
+    tree.wording = Wording.of(document)
+    return tree

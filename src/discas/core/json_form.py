@@ -1,11 +1,9 @@
 """A document in the shape of discas's own JSON (see docs/formats.md)."""
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
+from discas.core.document_view import DocumentView
 from discas.core.values import Analysis
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 FORMAT_VERSION: Final = 1
 
@@ -27,7 +25,7 @@ def analysis_from_json(fields: object) -> Analysis | None:
     )
 
 
-def to_json(document: "Document") -> Json:
+def to_json(document: DocumentView) -> Json:
     """Every layer that has a JSON form, ready for `json.dumps`."""
     fields: Json = {
         "format_version": FORMAT_VERSION,
@@ -57,4 +55,6 @@ def to_json(document: "Document") -> Json:
     unheld.update(document.other_types)
     if annotated := [name for name in document.marked_layers if name not in unheld]:
         fields["annotated"] = annotated
+    if document.unchecked:
+        fields["unchecked"] = sorted(document.unchecked)
     return fields

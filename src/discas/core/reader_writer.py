@@ -86,6 +86,8 @@ class Writer(Component[Settings]):
     holds: frozenset[str] = frozenset()
     """The layers besides syntax, EDUs and relations that its format holds, or EVERY_LAYER. With
     OTHER_TYPES, it holds all of a CAS. The user is told of any other that a document has."""
+    batch_size: int = 0
+    """The number of documents in the run. It is set before `placed` and `collect` are called."""
 
     @abstractmethod
     def render(self, document: Document) -> Rendered: ...

@@ -4,13 +4,11 @@ A text's tree can be as deep as the text is long, so nothing here recurses.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
+from discas.core.document_view import DocumentView
 from discas.core.spans import edu_parts, flat_segments
 from discas.core.values import ROOT, Edu, Link, TreeNode
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 NUCLEUS: Final = "nucleus"
 SATELLITE: Final = "satellite"
@@ -225,7 +223,7 @@ def disagreement(tree: Tree, edus: Sequence[Edu], size: int) -> tuple[int, str] 
     return None
 
 
-def left_out_notice(tree: Tree, document: "Document") -> str | None:
+def left_out_notice(tree: Tree, document: DocumentView) -> str | None:
     """Why a tree cannot be the document's, if it disagrees with the EDUs."""
     size = len(document.tokens)
     if not (found := disagreement(tree, document.edus, size)):

@@ -4,7 +4,7 @@
 exclusive.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import prod
 from typing import Any, Final, NamedTuple
 
@@ -158,6 +158,11 @@ class Link(NamedTuple):
     confidence: float | None = None
 
 
+def _product(confidences: Iterable[float | None]) -> float | None:
+    known = [part for part in confidences if part is not None]
+    return round(prod(known), 4) if known else None
+
+
 class Relation(NamedTuple):
     """A relation, possibly still without arguments or senses. Parts are ascending token indices."""
 
@@ -170,13 +175,28 @@ class Relation(NamedTuple):
     detection_confidence: float | None = None
     argument_confidence: float | None = None
     sense_confidence: float | None = None
+    has_unscored_part: bool = False
+
+    @property
+    def confidences(self) -> tuple[float | None, float | None, float | None]:
+        """Those of its being there, of its arguments and of its sense."""
+        return self.detection_confidence, self.argument_confidence, self.sense_confidence
 
     @property
     def confidence(self) -> float | None:
-        """The probability that all of it is right; None if no part was predicted."""
-        parts = (self.detection_confidence, self.argument_confidence, self.sense_confidence)
-        known = [part for part in parts if part is not None]
-        return round(prod(known), 4) if known else None
+        """The probability that all of it is right.
+
+        It is None if no part was predicted, or if a part was changed and got no confidence.
+        """
+        return None if self.has_unscored_part else _product(self.confidences)
+
+    def counted_confidence(self, with_sense: bool) -> float | None:
+        """The probability that it is there, and `with_sense` that its sense is right too.
+
+        Counts are filtered by this. Exact arguments are harder to find in some texts than in
+        others, so a filter by `confidence` would favour the other texts.
+        """
+        return _product((self.detection_confidence, self.sense_confidence if with_sense else None))
 
     @property
     def anchor(self) -> int:

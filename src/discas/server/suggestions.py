@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from discas.core.cas import uima
-from discas.core.cas.discourse import PARTS, anchor, link_targets, new_links
+from discas.core.cas.discourse import anchor, new_links
+from discas.core.cas.relation_links import PARTS, link_targets
 from discas.core.cas.uima import Cas, FeatureStructure
 from discas.core.spans import runs
 from discas.server.analysis import Analysis

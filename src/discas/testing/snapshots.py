@@ -53,7 +53,7 @@ def _relations(document: Document) -> Iterator[tuple[str, Any]]:
 
 def _own_types(document: Document) -> Iterator[tuple[str, Any]]:
     known = uima.typesystem()
-    for annotation in document.cas.select_all_annotations():
+    for annotation in document.cas_to_read().select_all_annotations():
         kind = annotation.type
         if known.contains_type(kind.name, True):
             continue

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,13 @@ from discas.core.cas import type_system
 from discas.core.document import Document
 from discas.core.layers.built_in import BUILT_IN, LAYERS
 from discas.core.reader_writer import ReadOptions, Source
+from discas.core.validity import faults, senses_of, unknown_senses
 from discas.engine import given_layers
 from discas.formats.native.json_input import read_json
 from discas.formats.native.json_output import json_line, to_json
 from discas.formats.uima.xmi_input import read_xmi
 from discas.formats.uima.xmi_output import to_xmi
 from discas.testing.snapshots import Snapshot, snapshot
-from discas.testing.validity import faults
 
 
 class FailedRun(Exception):
@@ -97,10 +98,15 @@ class Trial:
 def run(annotator: Annotator[Any], document: Document) -> Snapshot:
     name, identity = document.id, (document.text, document.id, document.language)
     try:
+        senses = senses_of(document)
         annotator.process(document)
-        fault = next(faults(document), None)
+        unknown = unknown_senses(annotator, senses_of(document) - senses)
+        fault = next(chain(faults(document), unknown), None)
         # Invalid layers may not fit into a CAS.
-        texts = {document.text, document.text if fault else document.cas.sofa_string or ""}
+        texts = {
+            document.text,
+            document.text if fault else document.cas_to_read().sofa_string or "",
+        }
         if (*texts, document.id, document.language) != identity:
             fault = "the text, id or language has changed"
     except Exception as error:
@@ -116,6 +122,6 @@ def through_json(document: Document) -> Document:
 
 
 def through_xmi(document: Document) -> Document:
-    cas = document.cas
+    cas = document.cas_to_read()
     types = type_system.declarations(cas.typesystem)
     return read_xmi(to_xmi(cas), types, document.id, f"{document.id}.xmi")

@@ -3,12 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, repeat
-from operator import attrgetter
 from typing import Final, TypeAlias
-from zlib import crc32
 
 from discas.core.cas import uima
+from discas.core.cas.checksums import (
+    confidences,
+    has_unscored_part,
+    set_confidence,
+    set_confidences,
+)
 from discas.core.cas.columns import assign, column, made
+from discas.core.cas.relation_links import PARTS, link_targets
 from discas.core.cas.syntax import located
 from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets
 from discas.core.spans import runs
@@ -17,76 +22,8 @@ from discas.core.values import Boundary, Edu, Relation, Span
 BOUNDARY_FEATURES: Final = dict(
     zip(("label", "pNothing", "pLeft", "pRight", "pBoth", "pStart"), Boundary._fields, strict=True)
 )
-# The link feature (also the field of Relation), its target type, and the field with its confidence.
-PARTS: Final = (
-    ("connective", uima.CONNECTIVE, "detection_confidence"),
-    ("arg1", uima.ARG1, "argument_confidence"),
-    ("arg2", uima.ARG2, "argument_confidence"),
-)
-_NO_CONFIDENCE: Final = "-"
-_PLACE: Final = attrgetter("begin", "end")
 
 Annotated: TypeAlias = list[tuple[Relation, FeatureStructure | None]]
-
-
-def link_targets(relation: FeatureStructure, name: str) -> list[FeatureStructure]:
-    links = getattr(relation, name)
-    return [
-        target
-        for link in (links and links.elements) or ()
-        if uima.is_annotation(target := getattr(link, "target", None))
-    ]
-
-
-def _claims(annotation: FeatureStructure) -> dict[str, object]:
-    """Each confidence feature of an annotation, with what it is the probability of."""
-    name, fs = annotation.type.name, annotation
-    if name == uima.TREE_NODE:
-        return {"confidence": (fs.begin, fs.end, fs.nuclearity, fs.relation or "")}
-    if name == uima.LINK:
-        head, dependent = fs.Governor, fs.Dependent
-        ends = (head.begin, head.end), (dependent.begin, dependent.end)
-        return {"confidence": (*ends, fs.relation or "")}
-    if not hasattr(fs, "relationType"):
-        return {"confidence": (fs.begin, fs.end)}
-    connective, arg1, arg2 = [sorted(map(_PLACE, link_targets(fs, part[0]))) for part in PARTS]
-    return {
-        "detectionConfidence": (fs.relationType, connective),
-        "argumentConfidence": (arg1, arg2),
-        "senseConfidence": fs.sense,
-    }
-
-
-def checksum(claim: object) -> str:
-    return crc32(ascii(claim).encode()).to_bytes(4).hex()
-
-
-def set_confidence(annotation: FeatureStructure, value: float | None) -> None:
-    """`set_confidences`, for an annotation that has one."""
-    annotation.confidence = value
-    annotation.checksum = None if value is None else checksum(_claims(annotation)["confidence"])
-
-
-def set_confidences(annotation: FeatureStructure, *values: float | None) -> None:
-    """Store confidences with checksums of what they are about, so that a later edit voids them."""
-    checksums = []
-    for (feature, claim), value in zip(_claims(annotation).items(), values, strict=True):
-        setattr(annotation, feature, value)
-        checksums.append(_NO_CONFIDENCE if value is None else checksum(claim))
-    annotation.checksum = None if set(checksums) == {_NO_CONFIDENCE} else " ".join(checksums)
-
-
-def confidences(annotation: FeatureStructure) -> list[float | None]:
-    checksums = iter((annotation.checksum or "").split())
-    values = []
-    for feature, claim in _claims(annotation).items():
-        value, stored = getattr(annotation, feature), next(checksums, _NO_CONFIDENCE)
-        if stored == _NO_CONFIDENCE:
-            # Java UIMA has no unset Float: an annotation that a person made comes back with 0.0.
-            values.append(value or None)
-        else:
-            values.append((value or 0.0) if stored == checksum(claim) else None)
-    return values
 
 
 def read_boundaries(cas: Cas, tokens: TokenOffsets) -> list[Boundary]:
@@ -165,7 +102,7 @@ def annotated_relations(cas: Cas, tokens: TokenOffsets) -> Annotated:
             tuple(sense for sense in senses if sense),
             annotation.implicitConnective or "",
             *confidences(annotation),
-        )
+        )._replace(has_unscored_part=has_unscored_part(annotation))
         found.append((relation, annotation))
     return found + [
         (Relation(connective=tuple(range(*span)), detection_confidence=confidences(fs)[0]), None)
@@ -246,4 +183,4 @@ def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffset
         )
         annotation.implicitConnective = relation.implicit_connective or None
         annotation.confidence = relation.confidence
-        set_confidences(annotation, *relation[-3:])
+        set_confidences(annotation, *relation.confidences)

@@ -1,7 +1,8 @@
 """What a CAS says of its document as a whole: its id, language and structure, its metadata,
-which layers are annotated, and what analysed it.
+which layers are annotated or unchecked, and what analysed it.
 
-The last three are JSON in DKPro Core's MetaDataStringField, which keeps numbers apart from strings.
+From the metadata on, these are JSON in DKPro Core's MetaDataStringField, where numbers stay
+apart from strings.
 """
 
 import json
@@ -20,6 +21,7 @@ from discas.core.values import Analysis, Block
 
 _METADATA: Final = "discas.metadata"
 _ANNOTATED: Final = "discas.annotated"
+_UNCHECKED: Final = "discas.unchecked"
 _ANALYSIS: Final = "discas.analysis"
 _NO_LANGUAGE: Final = "x-unspecified"
 
@@ -31,6 +33,11 @@ class Record(NamedTuple):
     annotated: Collection[str]
     analysis: Analysis | None = None
     structure: Sequence[Block] = ()
+    unchecked: frozenset[str] = frozenset()
+
+
+def holds_record(fs: uima.FeatureStructure) -> bool:
+    return fs.type.name in (DOCUMENT_ANNOTATION, uima.METADATA, uima.METADATA_FIELD, uima.BLOCK)
 
 
 def read(cas: Cas) -> Record:
@@ -43,6 +50,7 @@ def read(cas: Cas) -> Record:
         [name for name in _field(cas, _ANNOTATED, list) if _can_hold(cas, name)],
         analysis_from_json(_field(cas, _ANALYSIS, dict)),
         _structure(cas),
+        frozenset(name for name in _field(cas, _UNCHECKED, list) if _can_hold(cas, name)),
     )
 
 
@@ -98,6 +106,7 @@ def write(cas: Cas, record: Record) -> None:
     fields = {
         _METADATA: dict(record.metadata),
         _ANNOTATED: list(record.annotated),
+        _UNCHECKED: sorted(record.unchecked),
         _ANALYSIS: record.analysis and analysis_to_json(record.analysis),
     }
     uima.remove(cas, [fs for fs in cas.select(uima.METADATA_FIELD) if fs.key in fields])

@@ -7,12 +7,12 @@ spans. Whatever they leave unfinished is read as well as it can be, and named in
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from discas.core.cas import uima
-from discas.core.cas.discourse import checksum, confidences, set_confidence
+from discas.core.cas.checksums import checksum, confidences, set_confidence
 from discas.core.cas.syntax import located
 from discas.core.cas.uima import Cas, FeatureStructure
+from discas.core.document_view import DocumentView
 from discas.core.spans import flat_segments
 from discas.core.tree_shape import (
     NUCLEUS,
@@ -27,11 +27,8 @@ from discas.core.tree_shape import (
 )
 from discas.core.values import ROOT, Link, Span, TreeNode
 
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
-
-def write_tree(cas: Cas, tree: Sequence[TreeNode], document: "Document") -> None:
+def write_tree(cas: Cas, tree: Sequence[TreeNode], document: DocumentView) -> None:
     tokens = document.token_offsets
     offsets = [tokens.offsets(node.start, node.stop) for node in tree]
     for annotation, node in zip(uima.place(cas, uima.TREE_NODE, offsets), tree, strict=True):
@@ -39,7 +36,7 @@ def write_tree(cas: Cas, tree: Sequence[TreeNode], document: "Document") -> None
         set_confidence(annotation, node.confidence)
 
 
-def annotated_tree(cas: Cas, document: "Document") -> tuple[list[TreeNode], list[str]]:
+def annotated_tree(cas: Cas, document: DocumentView) -> tuple[list[TreeNode], list[str]]:
     """The tree, and a message for each flaw."""
     annotations = located(cas, uima.TREE_NODE, document.token_offsets)
     if not annotations:
@@ -58,7 +55,7 @@ def annotated_tree(cas: Cas, document: "Document") -> tuple[list[TreeNode], list
     return tree, [*flaws, *filter(None, [pieces_notice(tree)])]
 
 
-def _words(document: "Document", span: Span | TreeNode) -> str:
+def _words(document: DocumentView, span: Span | TreeNode) -> str:
     begin, end = document.token_offsets.offsets(span.start, span.stop)
     # A node can cover the whole text, which must not be copied for every message.
     text = document.text[begin:end] if end - begin < 200 else ""
@@ -69,7 +66,7 @@ def _words(document: "Document", span: Span | TreeNode) -> str:
 def _on_edges(
     annotations: Sequence[tuple[Span, FeatureStructure]],
     segments: Sequence[Span],
-    document: "Document",
+    document: DocumentView,
     flaws: list[str],
 ) -> list[TreeNode]:
     """The nodes, each edge at the nearest edge of a segment, so that they follow corrected EDUs."""
@@ -100,7 +97,7 @@ def _on_edges(
     return list(nodes.values())
 
 
-def _nested(nodes: Sequence[TreeNode], document: "Document", flaws: list[str]) -> list[TreeNode]:
+def _nested(nodes: Sequence[TreeNode], document: DocumentView, flaws: list[str]) -> list[TreeNode]:
     """In pre-order under one root, with the first of those that have the same span."""
     whole = TreeNode(0, len(document.tokens), ROOT, "", "")
     nested: list[TreeNode] = []
@@ -121,7 +118,7 @@ def _nested(nodes: Sequence[TreeNode], document: "Document", flaws: list[str]) -
     return nested
 
 
-def _labelled(nodes: list[TreeNode], document: "Document", flaws: list[str]) -> list[TreeNode]:
+def _labelled(nodes: list[TreeNode], document: DocumentView, flaws: list[str]) -> list[TreeNode]:
     has_root = bool(nodes[0].nuclearity)
     nodes[0] = nodes[0]._replace(nuclearity="root", relation="")
     for parent, children in enumerate(children_of(nodes)):
@@ -164,7 +161,7 @@ def _stamp_of(relation: str | None, head_is_first: bool) -> str:
     return checksum((relation, head_is_first))
 
 
-def write_links(cas: Cas, links: Sequence[Link], document: "Document") -> None:
+def write_links(cas: Cas, links: Sequence[Link], document: DocumentView) -> None:
     at: dict[tuple[int, int], FeatureStructure]
     at, edus = dict(reversed(located(cas, uima.EDU, document.token_offsets))), document.edus
     ends = [(at[edus[link.head][:2]], at[edus[link.dependent][:2]]) for link in links]
@@ -177,7 +174,7 @@ def write_links(cas: Cas, links: Sequence[Link], document: "Document") -> None:
         set_confidence(annotation, link.confidence)
 
 
-def annotated_links(cas: Cas, document: "Document") -> tuple[list[Link], list[str]]:
+def annotated_links(cas: Cas, document: DocumentView) -> tuple[list[Link], list[str]]:
     """The links, and a message for each flaw. Those made from the tree follow it, if untouched."""
     annotations = uima.select(cas, uima.LINK)
     if not annotations:

@@ -3,18 +3,17 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from discas.core.cas import uima
 from discas.core.cas.syntax import located
 from discas.core.cas.type_system import Declarations
 from discas.core.cas.uima import Cas
+from discas.core.document_view import DocumentView
 from discas.core.layers import plain_spans
+from discas.core.layers.confidences import revised_values
 from discas.core.layers.retokenisation import Move
 from discas.core.values import Span
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 Value = TypeVar("Value")
 Json: TypeAlias = dict[str, Any]
@@ -100,13 +99,23 @@ class Layer(Generic[Value]):
         """Whether a part that is given leaves a stage nothing to fill in."""
         return True
 
+    def revised(self, old: Sequence[Value], new: Sequence[Value]) -> Iterable[Value]:
+        """`new`, without the confidences that changed values have carried over from `old`."""
+        if "confidence" not in getattr(self.value, "_fields", ()):
+            return new
+        return revised_values(old, new, self.are_versions)
+
+    def are_versions(self, old: Value, new: Value) -> bool:
+        """Whether a new value with an old one's confidence is that one, changed."""
+        return _span(old).start == _span(new).start or _span(old).stop == _span(new).stop
+
     def restored(
         self, before: Sequence[Value], after: Sequence[Value], given: Set[str]
     ) -> Iterable[Value]:
         """What a stage made of the layer, with the `given` parts as they were before."""
         return before
 
-    def faults(self, values: Sequence[Value], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Value], document: DocumentView) -> Iterator[str]:
         """Each rule that the values break."""
         count = len(document.tokens)
         for value in values:
@@ -142,7 +151,7 @@ class Layer(Generic[Value]):
             self.name, {f.name: f.kind for f in plain_spans.fields(self.value)}
         )
 
-    def read(self, cas: Cas, document: "Document") -> Iterable[Value]:
+    def read(self, cas: Cas, document: DocumentView) -> Iterable[Value]:
         if not cas.typesystem.contains_type(self.name, True):
             return ()
         return [
@@ -150,7 +159,7 @@ class Layer(Generic[Value]):
             for span, annotation in located(cas, self.name, document.token_offsets)
         ]
 
-    def write(self, cas: Cas, values: Sequence[Value], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Value], document: DocumentView) -> None:
         offsets = (document.token_offsets.offsets(*_span(value)) for value in values)
         for annotation, value in zip(uima.place(cas, self.name, offsets), values, strict=True):
             for name, feature in self._fields(value).items():
@@ -162,21 +171,21 @@ class Layer(Generic[Value]):
         """What pydantic checks each entry against, before `from_json` gets them."""
         return self.json_type or plain_spans.entry_type(self.value)
 
-    def to_json(self, values: Sequence[Value], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Value], document: DocumentView) -> list[Json]:
         return [hull(document, *_span(value)) | given(**self._fields(value)) for value in values]
 
     def character_spans(self, entries: Sequence[Any]) -> Iterable[tuple[int, int]]:
         """Where tokens must be cut, for a file that has none."""
         return [(entry["begin"], entry["end"]) for entry in entries if "begin" in entry]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> Iterable[Value]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> Iterable[Value]:
         """`document` has the layers before this one. A ValueError says what is wrong."""
         return [
             self._made(self.span_at(document, index, entry["begin"], entry["end"]), entry)
             for index, entry in enumerate(entries)
         ]
 
-    def span_at(self, document: "Document", index: int, begin: int, end: int) -> Span:
+    def span_at(self, document: DocumentView, index: int, begin: int, end: int) -> Span:
         """The tokens at the characters that the JSON entry of this index gives."""
         span = document.token_offsets.span(begin, end)
         if span.start >= span.stop or not 0 <= begin < end <= len(document.text):
@@ -189,7 +198,7 @@ class Layer(Generic[Value]):
     # Scoring.
 
     def compared(
-        self, values: Sequence[Value], document: "Document"
+        self, values: Sequence[Value], document: DocumentView
     ) -> Mapping[str, Iterable[Any]]:
         """For each of `metrics`, the hashable items that must equal the gold's to be right.
 
@@ -221,7 +230,7 @@ def are_probabilities(*values: float | None) -> bool:
     return all(value is None or 0 <= value <= 1 for value in values)
 
 
-def hull(document: "Document", start: int, stop: int) -> Json:
+def hull(document: DocumentView, start: int, stop: int) -> Json:
     tokens = document.tokens
     return {"begin": tokens[start].begin, "end": tokens[stop - 1].end}
 

@@ -3,22 +3,21 @@
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Final, Required
+from typing import Any, Final, Required
 
 from typing_extensions import TypedDict
 
 from discas.core.cas import discourse as cas_discourse
 from discas.core.cas.uima import Cas
+from discas.core.document_view import DocumentView
 from discas.core.errors import unknown_name
+from discas.core.layers.confidences import revised_relations
 from discas.core.layers.edus import Probability
 from discas.core.layers.layer import Json, Layer, Part, are_probabilities, given
 from discas.core.layers.retokenisation import Move
 from discas.core.pdtb_senses import canonical
 from discas.core.spans import runs
 from discas.core.values import RELATION_TYPES, Relation
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 _PARTS: Final = ("connective", "arg1", "arg2")
 TYPES_BY_LOWER_CASE: Final = {name.lower(): name for name in RELATION_TYPES}
@@ -69,6 +68,9 @@ class _Relations(Layer[Relation]):
             return all(getattr(r, part.lower()) for r in values if r.connective)
         return part != "Relation:sense" or all(relation.senses for relation in values)
 
+    def revised(self, old: Sequence[Relation], new: Sequence[Relation]) -> list[Relation]:
+        return revised_relations(old, new)
+
     def restored(
         self, before: Sequence[Relation], after: Sequence[Relation], given: Set[str]
     ) -> list[Relation]:
@@ -93,11 +95,14 @@ class _Relations(Layer[Relation]):
                     argument_confidence=arguments_from.argument_confidence,
                     senses=sense_from.senses,
                     sense_confidence=sense_from.sense_confidence,
+                    has_unscored_part=any(
+                        r.has_unscored_part for r in (old, arguments_from, sense_from)
+                    ),
                 )
             )
         return restored
 
-    def faults(self, values: Sequence[Relation], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Relation], document: DocumentView) -> Iterator[str]:
         if len(set(values)) < len(values):
             yield "a relation is there twice"
         count = len(document.tokens)
@@ -106,7 +111,7 @@ class _Relations(Layer[Relation]):
                 yield f"a relation's parts are not ascending token indices: {relation}"
             if relation.type not in RELATION_TYPES:
                 yield f"a relation's type is none of {', '.join(RELATION_TYPES)}: {relation}"
-            if not are_probabilities(*relation[-3:]):
+            if not are_probabilities(*relation.confidences):
                 yield f"a confidence is not between 0 and 1: {relation}"
 
     def identity(self, value: Relation) -> Hashable:
@@ -122,13 +127,13 @@ class _Relations(Layer[Relation]):
     def mended(self, values: Iterable[Relation], move: Move) -> Iterable[Relation]:
         return values
 
-    def read(self, cas: Cas, document: "Document") -> list[Relation]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Relation]:
         return cas_discourse.read_relations(cas, document.token_offsets)
 
-    def write(self, cas: Cas, values: Sequence[Relation], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Relation], document: DocumentView) -> None:
         cas_discourse.write_relations(cas, values, document.token_offsets)
 
-    def to_json(self, values: Sequence[Relation], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Relation], document: DocumentView) -> list[Json]:
         tokens, text = document.tokens, document.text
 
         def part(indices: Sequence[int]) -> Json | None:
@@ -157,7 +162,7 @@ class _Relations(Layer[Relation]):
     def character_spans(self, entries: Sequence[Any]) -> list[tuple[int, int]]:
         return [span for entry in entries for name in _PARTS for span in _spans(entry, name)]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> Iterator[Relation]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> Iterator[Relation]:
         for index, entry in enumerate(entries):
             parts = []
             for name in _PARTS:
@@ -189,7 +194,7 @@ def _relation(entry: _Entry, parts: Sequence[tuple[int, ...]]) -> Relation:
     )
     if relation.confidence is None:
         return relation._replace(detection_confidence=entry.get("confidence"))
-    return relation
+    return relation._replace(has_unscored_part=entry.get("confidence", 1) is None)
 
 
 RELATIONS: Final[Layer[Relation]] = _Relations(

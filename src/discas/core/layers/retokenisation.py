@@ -1,13 +1,11 @@
 """What a layer needs to know to follow new tokens, or a change in a layer that it refers to."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from discas.core.document_view import DocumentView
 from discas.core.spans import runs
 from discas.core.values import Span
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 
 class Move:
@@ -15,7 +13,7 @@ class Move:
         self,
         span: Callable[[int, int], Span],
         before: Mapping[str, Sequence[Any]],
-        document: "Document",
+        document: DocumentView,
     ) -> None:
         self.span = span
         """The new tokens for a span of the old ones."""

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Final, Required
+from typing import Any, Final, Required
 
 from discas.core.cas import syntax as cas_syntax
 from discas.core.cas.uima import Cas
+from discas.core.document_view import DocumentView
 from discas.core.layers.layer import Json, Layer, Part, given, hull
 from discas.core.layers.retokenisation import Move
 from discas.core.layers.tokens import SpanEntry
 from discas.core.values import ROOT, Chunk, Constituent, Span
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 
 class _Sentences(Layer[Span]):
     def ordered(self, values: Iterable[Span]) -> tuple[Span, ...]:
         return tuple(values)
 
-    def faults(self, values: Sequence[Span], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Span], document: DocumentView) -> Iterator[str]:
         yield from super().faults(values, document)
         covered = [index for sentence in values for index in range(*sentence)]
         if covered and covered != list(range(len(document.tokens))):
@@ -31,16 +29,16 @@ class _Sentences(Layer[Span]):
     def mended(self, values: Iterable[Span], move: Move) -> list[Span]:
         return cas_syntax.tiled(super().mended(values, move), len(move.document.tokens))
 
-    def read(self, cas: Cas, document: "Document") -> list[Span]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Span]:
         return cas_syntax.read_sentences(cas, document.token_offsets)
 
-    def write(self, cas: Cas, values: Sequence[Span], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Span], document: DocumentView) -> None:
         cas_syntax.write_sentences(cas, values, document.token_offsets)
 
-    def to_json(self, values: Sequence[Span], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Span], document: DocumentView) -> list[Json]:
         return [hull(document, *sentence) for sentence in values]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> list[Span]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> list[Span]:
         sentences = list(super().from_json(entries, document))
         for index, (before, sentence) in enumerate(pairwise(sentences), 1):
             if sentence.start < before.stop:
@@ -58,7 +56,7 @@ class _Constituents(Layer[Constituent]):
     def ordered(self, values: Iterable[Constituent]) -> tuple[Constituent, ...]:
         return tuple(values)
 
-    def faults(self, values: Sequence[Constituent], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Constituent], document: DocumentView) -> Iterator[str]:
         yield from super().faults(values, document)
         for index, node in enumerate(values):
             parent = values[node.parent] if 0 <= node.parent < index else None
@@ -70,13 +68,13 @@ class _Constituents(Layer[Constituent]):
     def moved(self, values: Sequence[Constituent], move: Move) -> list[Constituent]:
         return []
 
-    def read(self, cas: Cas, document: "Document") -> list[Constituent]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Constituent]:
         return cas_syntax.read_constituents(cas, document.token_offsets)
 
-    def write(self, cas: Cas, values: Sequence[Constituent], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Constituent], document: DocumentView) -> None:
         cas_syntax.write_constituents(cas, values, document.token_offsets)
 
-    def to_json(self, values: Sequence[Constituent], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Constituent], document: DocumentView) -> list[Json]:
         return [
             hull(document, start, stop)
             | {"label": label, "parent": None if parent == ROOT else parent}
@@ -84,7 +82,7 @@ class _Constituents(Layer[Constituent]):
             for start, stop, label, parent, function in values
         ]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> Iterator[Constituent]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> Iterator[Constituent]:
         for index, node in enumerate(entries):
             parent = node.get("parent")
             if parent is not None and not 0 <= parent < index:
@@ -95,7 +93,7 @@ class _Constituents(Layer[Constituent]):
 
 
 class _Chunks(Layer[Chunk]):
-    def faults(self, values: Sequence[Chunk], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Chunk], document: DocumentView) -> Iterator[str]:
         yield from super().faults(values, document)
         base = [chunk for chunk in values if chunk.kind == "base"]
         if any(one.stop > following.start for one, following in pairwise(base)):
@@ -104,10 +102,10 @@ class _Chunks(Layer[Chunk]):
     def moved(self, values: Sequence[Chunk], move: Move) -> list[Chunk]:
         return []
 
-    def read(self, cas: Cas, document: "Document") -> list[Chunk]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Chunk]:
         return cas_syntax.read_chunks(cas, document.token_offsets)
 
-    def write(self, cas: Cas, values: Sequence[Chunk], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Chunk], document: DocumentView) -> None:
         cas_syntax.write_chunks(cas, values, document.token_offsets)
 
 

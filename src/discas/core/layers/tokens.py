@@ -1,18 +1,16 @@
 """Tokens, with their lemmas, tags and dependencies."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from typing_extensions import TypedDict
 
 from discas.core.cas import syntax as cas_syntax
 from discas.core.cas.uima import Cas
 from discas.core.dependency_cycles import first_in_cycle
+from discas.core.document_view import DocumentView
 from discas.core.layers.layer import Json, Layer, Part, given
 from discas.core.values import ROOT, Token, Word
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 _FIELDS: Final = {
     "Token:lemma": ("lemma",),
@@ -76,7 +74,7 @@ class _Tokens(Layer[Token]):
     def identity(self, value: Token) -> tuple[int, int]:
         return value[:2]
 
-    def faults(self, values: Sequence[Token], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Token], document: DocumentView) -> Iterator[str]:
         end = 0
         for token in values:
             if not end <= token.begin < token.end:
@@ -93,19 +91,19 @@ class _Tokens(Layer[Token]):
         if in_range and first_in_cycle(heads) is not None:
             yield "the heads go round in a circle"
 
-    def read(self, cas: Cas, document: "Document") -> list[Token]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Token]:
         return cas_syntax.read_tokens(cas)
 
-    def write(self, cas: Cas, values: Sequence[Token], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Token], document: DocumentView) -> None:
         cas_syntax.write_tokens(cas, values)
 
-    def to_json(self, values: Sequence[Token], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Token], document: DocumentView) -> list[Json]:
         return [
             {"begin": token.begin, "end": token.end} if token[3:] == _BARE else _entry(token)
             for token in values
         ]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> list[Token]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> list[Token]:
         tokens = _tokens(document.text, entries)
         if (looping := first_in_cycle([token.head for token in tokens])) is not None:
             raise ValueError(f"the heads of tokens[{looping}] go round in a circle.")

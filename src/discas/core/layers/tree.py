@@ -1,21 +1,19 @@
 """The RST tree over the flat segments, and the links between EDUs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Final, Literal, NotRequired
+from typing import Any, Final, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from discas.core.cas import tree as cas_tree
 from discas.core.cas.uima import Cas
+from discas.core.document_view import DocumentView
 from discas.core.layers.edus import Probability
 from discas.core.layers.layer import Json, Layer, are_probabilities
 from discas.core.layers.retokenisation import Move
 from discas.core.layers.tokens import SpanEntry
 from discas.core.tree_shape import NotATree, disagreement, leaves_of, left_out_notice, tidied
 from discas.core.values import ROOT, Link, TreeNode
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 
 class _NodeEntry(SpanEntry):
@@ -29,7 +27,7 @@ class _Tree(Layer[TreeNode]):
     def ordered(self, values: Iterable[TreeNode]) -> tuple[TreeNode, ...]:
         return tuple(values)
 
-    def faults(self, values: Sequence[TreeNode], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[TreeNode], document: DocumentView) -> Iterator[str]:
         yield from super().faults(values, document)
         if not all(ROOT <= node.parent < index for index, node in enumerate(values)):
             yield "the tree's nodes are not in pre-order"
@@ -49,6 +47,10 @@ class _Tree(Layer[TreeNode]):
         elif mismatch := disagreement(values, document.edus, len(document.tokens)):
             yield f"the tree disagrees with the EDUs at token {mismatch[0]}: {mismatch[1]}"
 
+    def are_versions(self, old: TreeNode, new: TreeNode) -> bool:
+        # An edit elsewhere in the tree renumbers its parent.
+        return old[:2] == new[:2] and (old.nuclearity, old.relation) != new[3:5]
+
     def moved(self, values: Sequence[TreeNode], move: Move) -> list[TreeNode]:
         placed = ((node, move.span(node.start, node.stop)) for node in values)
         return [node._replace(start=start, stop=stop) for node, (start, stop) in placed]
@@ -64,13 +66,13 @@ class _Tree(Layer[TreeNode]):
             stop = nodes[leaf].start
         return _if_it_agrees(tidied(nodes), document)
 
-    def read(self, cas: Cas, document: "Document") -> list[TreeNode]:
+    def read(self, cas: Cas, document: DocumentView) -> list[TreeNode]:
         return cas_tree.annotated_tree(cas, document)[0]
 
-    def write(self, cas: Cas, values: Sequence[TreeNode], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[TreeNode], document: DocumentView) -> None:
         cas_tree.write_tree(cas, values, document)
 
-    def to_json(self, values: Sequence[TreeNode], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[TreeNode], document: DocumentView) -> list[Json]:
         tokens = document.tokens
         entries = [
             {
@@ -84,7 +86,7 @@ class _Tree(Layer[TreeNode]):
         ]
         return _with_confidences(entries, values)
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> list[TreeNode]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> list[TreeNode]:
         nodes = []
         for index, entry in enumerate(entries):
             parent, nuclearity = entry["parent"], entry["nuclearity"]
@@ -111,7 +113,7 @@ def _with_confidences(entries: list[Json], values: Iterable[TreeNode | Link]) ->
     return entries
 
 
-def _if_it_agrees(tree: list[TreeNode], document: "Document") -> list[TreeNode]:
+def _if_it_agrees(tree: list[TreeNode], document: DocumentView) -> list[TreeNode]:
     if notice := left_out_notice(tree, document):
         document.notices.append(notice)
         return []
@@ -129,12 +131,15 @@ class _Links(Layer[Link]):
     def ordered(self, values: Iterable[Link]) -> tuple[Link, ...]:
         return tuple(sorted(values, key=lambda link: (link.dependent, link.head, link.relation)))
 
-    def faults(self, values: Sequence[Link], document: "Document") -> Iterator[str]:
+    def faults(self, values: Sequence[Link], document: DocumentView) -> Iterator[str]:
         for link in values:
             if not _joins_two(link, document):
                 yield f"a link does not join two of the {len(document.edus)} EDUs: {link}"
             if not are_probabilities(link.confidence):
                 yield f"a confidence is not between 0 and 1: {link}"
+
+    def are_versions(self, old: Link, new: Link) -> bool:
+        return old.dependent == new.dependent or old[:2] == (new.dependent, new.head)
 
     def identity(self, value: Link) -> tuple[int, int]:
         return value.head, value.dependent
@@ -149,20 +154,20 @@ class _Links(Layer[Link]):
     def mended(self, values: Iterable[Link], move: Move) -> list[Link]:
         return [link for link in values if link.head != link.dependent]
 
-    def read(self, cas: Cas, document: "Document") -> list[Link]:
+    def read(self, cas: Cas, document: DocumentView) -> list[Link]:
         return cas_tree.annotated_links(cas, document)[0]
 
-    def write(self, cas: Cas, values: Sequence[Link], document: "Document") -> None:
+    def write(self, cas: Cas, values: Sequence[Link], document: DocumentView) -> None:
         cas_tree.write_links(cas, values, document)
 
-    def to_json(self, values: Sequence[Link], document: "Document") -> list[Json]:
+    def to_json(self, values: Sequence[Link], document: DocumentView) -> list[Json]:
         entries = [
             {"head": head, "dependent": dependent, "relation": relation or None}
             for head, dependent, relation, _ in values
         ]
         return _with_confidences(entries, values)
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> list[Link]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> list[Link]:
         links = [
             Link(
                 each["head"], each["dependent"], each.get("relation") or "", each.get("confidence")
@@ -178,7 +183,7 @@ class _Links(Layer[Link]):
         return links
 
 
-def _joins_two(link: Link, document: "Document") -> bool:
+def _joins_two(link: Link, document: DocumentView) -> bool:
     return link.head != link.dependent and all(0 <= end < len(document.edus) for end in link[:2])
 
 

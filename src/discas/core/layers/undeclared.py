@@ -1,17 +1,16 @@
 """Layers that come with a file while their plug-in is absent. They are written on and scored."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from discas.core.cas import uima
 from discas.core.cas.type_system import Declarations
 from discas.core.cas.uima import Cas, TokenOffsets
+from discas.core.document_view import DocumentView
 from discas.core.layers import plain_spans
 from discas.core.layers.layer import Json, Layer
 from discas.core.values import Span
-
-if TYPE_CHECKING:
-    from discas.core.document import Document
 
 
 class Stored(NamedTuple):
@@ -53,7 +52,7 @@ class StoredLayer(Layer[Stored]):
                 raise ValueError(f"{self.name}[{index}] needs the integers `begin` and `end`.")
             yield entry["begin"], entry["end"]
 
-    def from_json(self, entries: Sequence[Any], document: "Document") -> list[Stored]:
+    def from_json(self, entries: Sequence[Any], document: DocumentView) -> list[Stored]:
         values = [
             self._made(self.span_at(document, index, *span), entries[index])
             for index, span in enumerate(self.character_spans(entries))
@@ -70,14 +69,22 @@ def stored_layer(name: str) -> StoredLayer:
 
 def foreign_types(cas: Cas) -> Iterator[str]:
     """The types of the annotations that none of discas's layers reads."""
-    ours = {kind.name for kind in uima.declarations()}
     for name, index in sorted(cas.views[0].type_index.items()):
-        if index and uima.is_annotation(index[0]) and not name.startswith(uima.BOOKKEEPING):
-            kind = index[0].type
-            while kind is not None and kind.name not in ours:
-                kind = kind.supertype
-            if kind is None:
-                yield name
+        if index and uima.is_annotation(index[0]) and is_foreign(index[0]):
+            yield name
+
+
+def is_foreign(fs: uima.FeatureStructure) -> bool:
+    """Whether its type is neither UIMA's nor discas's, nor derived from one of discas's."""
+    kind = fs.type
+    while kind is not None and kind.name not in _our_types():
+        kind = kind.supertype
+    return kind is None and not fs.type.name.startswith(uima.BOOKKEEPING)
+
+
+@cache
+def _our_types() -> frozenset[str]:
+    return frozenset(kind.name for kind in uima.declarations())
 
 
 def is_flat(cas: Cas, name: str, tokens: TokenOffsets) -> bool:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from discas.core.annotator import Parameters
 from discas.core.errors import ConfigurationError, unknown_name
+from discas.core.secret import Secret
 from discas.engine.config.yaml_values import Entries, Origin, parse_yaml, plain
 
 
@@ -35,8 +36,9 @@ def settings_of(entries: Entries, *, skip: Iterable[str] = ()) -> list[Setting]:
 
 def parse_override(override: str) -> Setting:
     """`STAGE.KEY=VALUE`, with the stage as the first key."""
-    origin = Origin(f"--set {override}")
     target, equals, typed = override.partition("=")
+    # The value of a misspelt parameter may be a secret.
+    origin = Origin(f"--set {override if target.strip().endswith('.use') else target}")
     keys = tuple(target.strip().split("."))
     if not equals or not all(keys) or (len(keys) < 2 and keys != ("language",)):
         raise origin.error("write it as STAGE.KEY=VALUE, for example repair.use=repair.")
@@ -98,11 +100,19 @@ def _value(setting: Setting, model: type[Parameters]) -> Any:
     annotation = _annotation_at(model, setting.keys)
     kinds = set(_alternatives(annotation))
     words = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
-    others = {kind for kind in kinds if get_origin(kind) is not Literal} - {str, Path, NoneType}
+    others = {kind for kind in kinds if get_origin(kind) is not Literal} - {
+        str,
+        Path,
+        Secret,
+        NoneType,
+    }
     takes_text = not others and all(isinstance(word, str) for word in words)
     is_unset = setting.value is None and NoneType in kinds
     is_quoted = isinstance(setting.value, str) and (setting.typed or "").startswith(("'", '"'))
-    as_typed = takes_text and setting.typed is not None and not is_unset and not is_quoted
+    is_variable = Secret in kinds and isinstance(setting.value, dict)
+    as_typed = (
+        takes_text and setting.typed is not None and not (is_unset or is_quoted or is_variable)
+    )
     value = setting.typed if as_typed else setting.value
     return _anchor_paths(value, annotation, setting.origin.folder)
 
@@ -162,6 +172,9 @@ def _explain(
         # Some of pydantic's keys name the members of a union, and mean nothing to a user.
         name = ".".join(key for key in keys if key.isidentifier() or key.isdigit())
         message = fault["msg"].removeprefix("Value error, ").rstrip(".")
-        given = "" if isinstance(fault["input"], dict) else f" (given: {fault['input']!r})"
+        is_secret = Secret in _alternatives(_annotation_at(model, fault["loc"]))
+        given = (
+            "" if is_secret or isinstance(fault["input"], dict) else f" (given: {fault['input']!r})"
+        )
         cause = f"{f'`{name}`: ' if name else ''}{message}{given}."
     return str(origin.error(f"{owner}: {cause}"))

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from discas.core.annotator import Component, Parameters
 from discas.core.errors import ConfigurationError, unknown_name
+from discas.core.secret import MASK
 from discas.storage.files import write_atomically
 
 
@@ -86,7 +87,10 @@ def portable(value: Any, spell_path: Callable[[Path], Any]) -> Any:
 def component_entry(
     component: ComponentSpec, folder: Path | None = None, *, named: bool = True
 ) -> dict[str, Any]:
-    """A component as a pipeline file has it, with the paths inside `folder` made relative."""
+    """A component as a pipeline file has it, with the paths inside `folder` made relative.
+
+    Its secrets are left out.
+    """
 
     def spell_path(path: Path) -> str:
         if folder is not None and path.resolve().is_relative_to(folder):
@@ -94,10 +98,11 @@ def component_entry(
         return path.as_posix()
 
     values = component.parameters.model_dump()
+    stored = [name for name in component.customised if MASK not in str(values[name])]
     return {
         **({"id": component.id} if named else {}),
         "use": component.use,
-        **{name: portable(values[name], spell_path) for name in component.customised},
+        **{name: portable(values[name], spell_path) for name in stored},
     }
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from discas.core.cas import uima
-from discas.core.cas.discourse import PARTS, Annotated, annotated_relations, link_targets, readable
+from discas.core.cas.discourse import Annotated, annotated_relations, readable
+from discas.core.cas.relation_links import PARTS, link_targets
 from discas.core.cas.syntax import located
 from discas.core.cas.tree import annotated_links, annotated_tree
 from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets, describe, excerpt

@@ -23,7 +23,7 @@ from discas.core.values import Block
 from discas.formats.gold import report_crossing
 from discas.formats.json_checks import validated, validated_field
 from discas.formats.plain import add_tokens
-from discas.formats.sources import excerpt, stream_text, text_of
+from discas.formats.sources import excerpt, lines_within_limit, overlong_line, stream_text, text_of
 
 _HEAD: Final = {
     "format_version": int,
@@ -77,7 +77,7 @@ def scan_json(path: Path, encoding: str) -> Iterator[Source]:
     if opening := _OUR_OPENING.match(next(stream_text(path, encoding, 500), "")):
         yield Source(opening[1], path)
         return
-    text = "".join(stream_text(path, encoding))
+    text = "".join(stream_text(path, encoding, 1 << 20))
     if opening := _ARRAY_OF_DOCUMENTS.match(text):
         yield from _elements(text, opening.end(), path)
     else:
@@ -101,8 +101,10 @@ def _elements(text: str, begin: int, path: Path) -> Iterator[Source]:
 
 
 def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
-    for number, line in enumerate(stream_text(path, encoding), 1):
-        if line := line.strip():
+    for number, line in enumerate(lines_within_limit(path, encoding), 1):
+        if line is None:
+            yield overlong_line(f"{path.stem}-{number}", path, number)
+        elif line := line.strip():
             yield excerpt(_id_of(line, f"{path.stem}-{number}"), path, number, line)
 
 
@@ -157,6 +159,8 @@ def document_of(fields: Json, source: Source, options: ReadOptions) -> Document:
         if "format_version" in fields and isinstance(fields.get("structure"), list):
             blocks = validated_field(list[_BlockEntry], fields["structure"], "structure")
             document.structure = [Block(**entry) for entry in blocks]
+        if "format_version" in fields and _names_layers(fields.get("unchecked")):
+            document.unchecked = frozenset(map(str, fields["unchecked"])).difference(hidden)
         if "format_version" in fields or _names_layers(fields.get("annotated")):
             marked = validated_field(list[str], fields.pop("annotated", []), "annotated")
             document.mark_annotated(*(name for name in marked if name not in hidden))

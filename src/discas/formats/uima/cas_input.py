@@ -11,7 +11,7 @@ from typing import Any, Final
 
 from discas.core.cas import graph as cas_graph
 from discas.core.cas import type_system, uima
-from discas.core.cas.discourse import PARTS
+from discas.core.cas.relation_links import PARTS
 from discas.core.cas.type_system import Declarations, TypeSystem
 from discas.core.cas.uima import Cas
 from discas.core.document import Document
