@@ -46,7 +46,7 @@ def test_the_table_has_the_promised_columns(command, folder):
         ("--sense=Cause.Result --sense=Comparison", {"but": 3, "yet": 1, "so": 1}),
         ("--min-confidence=0.9", {"but": 3, "because": 3, "so": 1}),
         ("--min-confidence=0.95", {"because": 1, "so": 1}),
-        ("--of=types --where=GRADE=a", {"Explicit": 4, "Implicit": 1}),
+        ("--of=types --where=GRADE=A", {"Explicit": 4, "Implicit": 1}),
         ("--of=types --where=score>=55 --where=score<80", {"Explicit": 3, "Implicit": 1}),
         ("--of=types --where=id=one --where=id=four", {"Explicit": 5}),
         ("--of=types --where=score!=80.0", {"Explicit": 5, "Implicit": 1}),
@@ -98,7 +98,7 @@ def test_groups_are_in_order_and_numbers_fall_into_bands(command, folder):
 
 
 @pytest.mark.parametrize(
-    ("value", "bound"), [("n/a", "1"), ("1,200", "1"), ("1.200", "1"), ("31/12/1999", "1999-01")]
+    ("value", "bound"), [("n/a", "1"), ("1,200", "1"), ("1.200", "1"), ("unknown", "1999-01")]
 )
 def test_a_value_that_has_no_order_is_reported(command, tmp_path, value, bound):
     good = essay("good", "so", key=2 if bound == "1" else "1999-12-31")

@@ -1,4 +1,4 @@
-"""The options and the output that `stats`, `find` and `agree` share."""
+"""The options and the output that `stats`, `find`, `sample`, `methods` and `agree` share."""
 
 import codecs
 from collections.abc import Iterable, Iterator
@@ -43,8 +43,23 @@ Where = Annotated[
 MinConfidence = Annotated[
     float,
     typer.Option(
-        "--min-confidence", metavar="X", min=0, max=1, help="Leave out what is less sure."
+        "--min-confidence",
+        metavar="X",
+        min=0,
+        max=1,
+        help="Leave out the connectives or senses that are less sure. Arguments play no part.",
     ),
+]
+WithoutNotes = Annotated[
+    bool, typer.Option("--without-notes", help="Leave out footnotes and endnotes.")
+]
+AllowMixed = Annotated[
+    bool,
+    typer.Option("--allow-mixed", help="Pool documents that different pipelines analysed."),
+]
+AnyLanguage = Annotated[
+    bool,
+    typer.Option("--any-language", help="Keep texts that seem to be in another language."),
 ]
 To = Annotated[Form | None, typer.Option("--to", case_sensitive=False, help="By default text.")]
 OutputFile = Annotated[

@@ -1,6 +1,5 @@
 """The analysed documents of files and folders, each of them once, and one at a time."""
 
-import codecs
 import logging
 import os
 from collections import Counter
@@ -21,11 +20,13 @@ from discas.engine.failures import explain
 from discas.engine.inputs.discovery import Finder, Found, read_document, source_size
 from discas.engine.inputs.plain_copies import STANDARD_INPUT
 from discas.engine.output.ledger import is_output
+from discas.findings.corpus.comparability import Comparability
+from discas.findings.corpus.conditions import Conditions
 from discas.findings.corpus.deferred_reading import Waiting
 from discas.findings.corpus.duplicates import Place, Twins, content, stem
 from discas.findings.corpus.json_outline import skim
-from discas.findings.corpus.metadata import Conditions
 from discas.findings.corpus.outline import Outline
+from discas.findings.corpus.passages import passages
 from discas.findings.corpus.required_layers import Annotation
 from discas.formats.sources import bytes_of
 from discas.formats.tables.metadata import MetadataTable
@@ -44,6 +45,8 @@ class Entry:
     outline: Outline
     document: Document | None = None
     """Unless the outline was skimmed from its file."""
+    passages: Sequence[Outline] = ()
+    """The parts of it that were chosen: the outline itself, unless it has a structure."""
 
     @property
     def name(self) -> str:
@@ -71,7 +74,8 @@ def _readers(paths: Sequence[Path], reader: str | None, overrides: Sequence[str]
 class Corpus:
     """Iterate it once. A document that cannot be read is logged, and counted in `failed`.
 
-    With `whole`, every entry has its document.
+    With `whole`, every entry has its document. With a `comparability`, documents that must not be
+    counted together are refused or left out.
     """
 
     def __init__(
@@ -80,6 +84,8 @@ class Corpus:
         needs: Annotation,
         *,
         where: Sequence[str] = (),
+        without_notes: bool = False,
+        comparability: Comparability | None = None,
         table: Path | None = None,
         reader: str | None = None,
         overrides: Sequence[str] = (),
@@ -88,11 +94,12 @@ class Corpus:
         whole: bool = False,
     ) -> None:
         self.paths, self.needs, self.failed = paths, needs, 0
-        self._conditions = Conditions(where)
+        self._conditions = Conditions(where, without_notes)
+        self._comparability = comparability
         self._table = MetadataTable(table, encoding) if table else None
         self._spec = _readers(paths, reader, overrides)
         self._options = ReadOptions(True, split, encoding, self._spec.language)
-        self._skims = not whole and codecs.lookup(encoding).name == "utf-8"
+        self._skims = not whole
         self._twins = Twins()
         self._texts: list[str] = []
         self._ids: set[str] = set()
@@ -100,13 +107,24 @@ class Corpus:
         self._seen: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Entry]:
+        if self._comparability:
+            self._comparability.check_runs(path for path in self.paths if path != STANDARD_INPUT)
         with TemporaryDirectory(prefix="discas-") as spool, TemporaryFile(dir=spool) as file:
             for entry in self._annotated(Path(spool), Waiting(file)):
                 self._seen["annotated"] += 1
-                if self._conditions.hold(entry.outline):
-                    self._seen["chosen"] += 1
+                entry.passages = list(filter(self._conditions.hold, passages(entry.outline)))
+                self._seen["chosen"] += bool(entry.passages)
+                if entry.passages and self._is_comparable(entry):
                     yield entry
         self._account()
+
+    def whole(self, entry: Entry) -> Document:
+        """The document of the entry that was given last."""
+        entry.document = entry.document or read_document(entry.found, self._options)
+        return entry.document
+
+    def _is_comparable(self, entry: Entry) -> bool:
+        return not self._comparability or self._comparability.admits(entry.name, entry.outline)
 
     def _annotated(self, spool: Path, waiting: Waiting) -> Iterator[Entry]:
         for place, entry in self._unseen(self._fullest_first(spool, waiting)):
@@ -117,7 +135,7 @@ class Corpus:
                 continue
             self._seen["with other annotation"] += bool(outline.annotated)
             self._lacking[content(outline)] = outline.id
-            is_analysed = outline.annotated or (place.format in _OUR_JSON and outline.words)
+            is_analysed = outline.annotated or (place.format in _OUR_JSON and outline.word_begins)
             if is_analysed and self.needs.may_be_empty and not outline.has_record:
                 waiting.add(_DOUBTFUL, entry.found)
         # Among files that keep no record, an analysed document without relations has none.
@@ -189,6 +207,8 @@ class Corpus:
         for warning in self._table.warnings() if self._table else ():
             log.warning("%s", warning)
         self._conditions.report()
+        if self._comparability:
+            self._comparability.report()
         if not self._seen["chosen"]:
             log.warning("None of the %d documents meets --where.", self._seen["annotated"])
 

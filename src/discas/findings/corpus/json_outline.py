@@ -5,21 +5,24 @@ It gives up on whatever is unusual or wrong. The reader then makes sense of it, 
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from operator import attrgetter, le, lt
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
-from msgspec import DecodeError, Meta, Raw, Struct
+from msgspec import UNSET, DecodeError, Meta, Raw, Struct, UnsetType
 from msgspec.json import decode
 
 from discas.core import limits
+from discas.core.json_form import analysis_from_json
 from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
 from discas.core.layers.relations import RELATIONS
 from discas.core.pdtb_senses import canonical, is_known
-from discas.core.values import RELATION_TYPES, Edu, Link
+from discas.core.structure import checked_blocks
+from discas.core.values import RELATION_TYPES, Block, Edu, Link
 from discas.core.values import Relation as TokenRelation
-from discas.findings.corpus.outline import Outline
+from discas.findings.corpus.outline import Confidences, Outline, tree_depth
 from discas.formats.tables.relations import PlacedRelation
-from discas.text.word_counts import EduShape, edu_shapes, word_flags
+from discas.text.word_counts import edu_shapes, word_flags
 
 _Probability = Annotated[float, Meta(ge=0, le=1)] | None
 _NOTHING: Final = Raw(b"[]")
@@ -32,6 +35,16 @@ class _Span(Struct, gc=False):
 
 class _Edu(_Span):
     confidence: _Probability = None
+
+
+class _Node(_Span):
+    parent: int | None = None
+
+
+class _Block(_Span):
+    kind: str
+    level: int = 0
+    speaker: str = ""
 
 
 class _Link(Struct, gc=False):
@@ -52,7 +65,7 @@ class _Relation(Struct, gc=False):
     arg1: _Part | None = None
     arg2: _Part | None = None
     implicit_connective: str = ""
-    confidence: _Probability = None
+    confidence: _Probability | UnsetType = UNSET
     detection_confidence: _Probability = None
     argument_confidence: _Probability = None
     sense_confidence: _Probability = None
@@ -65,6 +78,8 @@ class _Document(Struct, forbid_unknown_fields=True, gc=False):
     id: str = ""
     language: str = ""
     metadata: dict[str, str | int | float | bool] = {}
+    analysis: Any = None
+    structure: tuple[_Block, ...] = ()
     sentences: tuple[_Span, ...] = ()
     relations: tuple[_Relation, ...] = ()
     annotated: frozenset[str] = frozenset()
@@ -85,10 +100,10 @@ def _expect(holds: object) -> None:
 
 
 def skim(content: bytes, id: str, layers: Sequence[str]) -> Outline | None:
-    """Its EDUs and links are left empty unless they are among the `layers`."""
+    """Its EDUs, links and tree are left empty unless they are among the `layers`."""
     try:
         return _outline(decode(content, type=_Document), id, layers)
-    except (_Unusual, DecodeError, UnicodeError, RecursionError):
+    except (_Unusual, DecodeError, ValueError, RecursionError):
         return None
 
 
@@ -99,17 +114,40 @@ def _outline(fields: _Document, id: str, layers: Sequence[str]) -> Outline:
     _expect(len(text) <= limits.MAX_DOCUMENT_CHARACTERS and marks.issubset(LAYERS))
     is_word = word_flags([text[begin:end] for begin, end in zip(begins, ends, strict=True)])
     sentences = [sentence.begin for sentence in fields.sentences]
-    relations = list(map(_relation, fields.relations))
+    steps = list(map(_steps, fields.relations))
+    relations = list(map(_relation, fields.relations, steps))
     _check_places(relations, sentences, set(begins), set(ends))
     edus, links = [], []
     if "EDU" in layers or "Link" in layers:
         edus = _edus(fields, begins, ends)
         links = _links(fields, edus, begins) if "Link" in layers else []
-    shapes: list[EduShape] = list(edu_shapes(edus, is_word)) if "EDU" in layers else []
     annotated = _present(fields, relations) | marks.intersection(RELATIONS.names)
-    head = id, fields.language, text, fields.metadata, sum(is_word), sentences
-    has_record = not annotated.isdisjoint(marks.intersection(DISCOURSE_LAYERS))
-    return Outline(*head, relations, shapes, links, annotated, has_record)
+    blocks = (Block(b.begin, b.end, b.kind, b.level, b.speaker) for b in fields.structure)
+    return Outline(
+        id=id,
+        language=fields.language,
+        text=text,
+        metadata=fields.metadata,
+        analysis=analysis_from_json(fields.analysis),
+        structure=checked_blocks(blocks, text),
+        word_begins=list(compress(begins, is_word)),
+        sentence_begins=sentences,
+        relations=relations,
+        confidences=list(map(Confidences.of, steps)),
+        edus=list(edu_shapes(edus, is_word)) if edus else [],
+        edu_begins=[begins[edu.start] for edu in edus],
+        links=links,
+        tree_depth=_tree_depth(fields) if "Tree" in layers else None,
+        annotated=annotated,
+        has_record=not annotated.isdisjoint(marks.intersection(DISCOURSE_LAYERS)),
+    )
+
+
+def _tree_depth(fields: _Document) -> int | None:
+    nodes = decode(fields.tree, type=list[_Node])
+    parents = [-1 if node.parent is None else node.parent for node in nodes]
+    _expect(all(-1 <= parent < index for index, parent in enumerate(parents)))
+    return tree_depth(parents)
 
 
 @lru_cache(maxsize=1024)
@@ -117,15 +155,21 @@ def _are_standard(senses: tuple[str, ...]) -> bool:
     return all(is_known(sense) and canonical(sense) == sense for sense in senses)
 
 
-def _relation(entry: _Relation) -> PlacedRelation:
-    _expect(entry.type in RELATION_TYPES and _are_standard(entry.senses))
+def _steps(entry: _Relation) -> TokenRelation:
+    """A relation with nothing but the entry's confidences."""
     steps = entry.detection_confidence, entry.argument_confidence, entry.sense_confidence
     if steps == (None, None, None):
-        steps = entry.confidence, None, None
+        whole = None if entry.confidence is UNSET else entry.confidence
+        return TokenRelation(detection_confidence=whole)
+    return TokenRelation("", (), (), (), (), "", *steps, entry.confidence is None)
+
+
+def _relation(entry: _Relation, steps: TokenRelation) -> PlacedRelation:
+    _expect(entry.type in RELATION_TYPES and _are_standard(entry.senses))
     return PlacedRelation(
         entry.type,
         entry.senses,
-        TokenRelation("", (), (), (), (), "", *steps).confidence,
+        steps.confidence,
         entry.connective.spans if entry.connective else (),
         entry.arg1.spans if entry.arg1 else (),
         entry.arg2.spans if entry.arg2 else (),
