@@ -9,7 +9,8 @@ from pathlib import Path
 from discas.core.errors import ConfigurationError
 from discas.engine.config.components import load_component
 from discas.engine.config.descriptors import load_pipeline
-from discas.engine.config.specs import ComponentSpec, PipelineSpec, write_pipeline
+from discas.engine.config.pipeline_files import write_pipeline
+from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.fingerprints import components_digest, digest
 from discas.evaluation.reference import Reference, references
 from discas.evaluation.results import Result

@@ -8,7 +8,8 @@ from discas import Annotator, ConfigurationError, Edu, Parameters
 from discas.core import limits
 from discas.engine.config import registry
 from discas.engine.config.descriptors import load_pipeline
-from discas.engine.config.specs import ComponentSpec, PipelineSpec, write_pipeline
+from discas.engine.config.pipeline_files import write_pipeline
+from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.pipeline import Pipeline
 
 SEGMENTS = "stages:\n  - id: edus\n    use: toy_stages:Segments\n"

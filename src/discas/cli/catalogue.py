@@ -23,8 +23,12 @@ def describe(
         ),
     ],
     overrides: options.Overrides = None,
+    as_yaml: Annotated[
+        bool, typer.Option("--yaml", help="Print the whole pipeline as a file, ready to edit.")
+    ] = False,
 ) -> None:
     """Show a pipeline's stages, what each needs and gives, and their parameters."""
-    from discas.engine.config.catalogue import description
+    from discas.engine.config.catalogue import description, pipeline_file
 
-    print(printable("\n".join(description(name, overrides or ()))))
+    lines = (pipeline_file if as_yaml else description)(name, overrides or ())
+    print(printable("\n".join(lines)))

@@ -11,7 +11,8 @@ from discas.core.errors import ConfigurationError
 from discas.engine.config.components import bundled_readers
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.config.model_matching import with_matching_models
-from discas.engine.config.specs import PipelineSpec, write_pipeline
+from discas.engine.config.pipeline_files import write_pipeline
+from discas.engine.config.specs import PipelineSpec
 from discas.engine.output.ledger import Ledger
 from discas.engine.output.released import TRAINED_HEADER
 from discas.storage.model_files import ARRAYS, MANIFEST

@@ -11,6 +11,7 @@ from discas.core.layers.built_in import LAYERS
 from discas.engine.config import registry
 from discas.engine.config.components import follow
 from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.pipeline_files import editable_yaml
 from discas.engine.config.registry import Kind
 from discas.engine.config.specs import ComponentSpec, portable
 from discas.engine.config.yaml_values import Origin, read_yaml
@@ -88,6 +89,12 @@ def description(name: str, overrides: Sequence[str]) -> Iterator[str]:
         for component in components:
             yield ""
             yield from _component(title, component)
+
+
+def pipeline_file(name: str, overrides: Sequence[str]) -> Iterator[str]:
+    spec = load_pipeline(name, overrides)
+    Pipeline(spec)
+    return editable_yaml(spec)
 
 
 def _layers(layers: Set[str]) -> str:

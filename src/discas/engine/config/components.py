@@ -8,6 +8,7 @@ from typing import Any
 
 from discas.core.annotator import Component
 from discas.engine.config import registry
+from discas.engine.config.python_files import importable_name
 from discas.engine.config.registry import Kind
 from discas.engine.config.settings import Setting, build_parameters, settings_of
 from discas.engine.config.specs import ComponentSpec
@@ -44,6 +45,8 @@ class Recipe:
 
 def follow(name: str, kind: Kind, origin: Origin, trail: tuple[Path, ...] = ()) -> Recipe:
     """The recipe for a name, whichever kind of component it turns out to be."""
+    if ":" in name and not name.lower().endswith((".yaml", ".yml")):
+        name = importable_name(name, origin)
     found = registry.find_component(name, kind, origin)
     if not isinstance(found, Path):
         return Recipe(name, found, (getdoc(found) or "").partition("\n")[0])

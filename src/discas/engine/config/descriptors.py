@@ -1,6 +1,5 @@
 """Reading a pipeline's YAML file, with `--set`, `--from` and `--to` applied."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -10,11 +9,12 @@ from discas.core.errors import ConfigurationError, unknown_name
 from discas.engine.config import registry
 from discas.engine.config.added_stages import PLACES, position_for
 from discas.engine.config.components import Recipe, recipe_for
+from discas.engine.config.extending import by_id, check_id, pipeline_entries
 from discas.engine.config.model_matching import with_matching_models
 from discas.engine.config.registry import Kind
 from discas.engine.config.settings import Setting, parse_override, settings_of
 from discas.engine.config.specs import ComponentSpec, PipelineSpec
-from discas.engine.config.yaml_values import Entries, Origin, read_yaml
+from discas.engine.config.yaml_values import Entries, Origin
 
 
 class _Overrides:
@@ -63,10 +63,9 @@ def load_pipeline(
     place of the pipeline's own. No model is loaded.
     """
     path = None if name_or_path is None else registry.find_pipeline(name_or_path)
-    entries = read_yaml(path) if path else Entries(Origin())
-    entries.allow_only("description", "language", "reader", "resources", "stages", "writers")
+    entries = pipeline_entries(path) if path else Entries(Origin())
     changes = _Overrides(overrides)
-    listed = _by_id(entries.mappings("stages"))
+    listed = by_id(entries.mappings("stages"))
     stages = {
         stage_id: _recipe(entry, "annotator", stage_id, changes)
         for stage_id, entry in listed.items()
@@ -104,7 +103,7 @@ def _added_stages(
             continue
         if changes.removes(name):
             raise origin.error(unknown_name("stage", name, stages))
-        _check_id(name, origin)
+        check_id(name, origin)
         if (alike := get_close_matches(name, stages, 1, 0.8)) and not changes.place(name):
             raise origin.error(
                 f"{unknown_name('stage', name, stages)} To add a stage of that name, say where: "
@@ -123,25 +122,6 @@ def _with_added(
     for stage in _configure(added):
         ordered.insert(position_for(stage, ordered, changes.place(stage.id)), stage)
     return tuple(ordered)
-
-
-def _check_id(name: str, origin: Origin) -> None:
-    if not re.fullmatch(r"[\w-]+", name) or name in ("reader", "language"):
-        raise origin.error(
-            f"'{name}' cannot be an id. Use letters, digits, - and _, "
-            "and neither 'reader' nor 'language'."
-        )
-
-
-def _by_id(listed: Sequence[Entries]) -> dict[str, Entries]:
-    found: dict[str, Entries] = {}
-    for entry in listed:
-        name = entry.text("id")
-        _check_id(name, entry.origins["id"])
-        if name in found:
-            raise entry.origins["id"].error(f"the id '{name}' is used twice. Rename one.")
-        found[name] = entry
-    return found
 
 
 def _recipe(entry: Entries, kind: Kind, target: str, changes: _Overrides) -> Recipe:
@@ -170,7 +150,7 @@ def _configure(recipes: dict[str, Recipe]) -> tuple[ComponentSpec, ...]:
 def _resources(
     entries: Entries, stages: dict[str, Recipe], changes: _Overrides
 ) -> dict[str, Recipe]:
-    declared = _by_id(entries.mappings("resources"))
+    declared = by_id(entries.mappings("resources"))
     offered: dict[str, Entries] = {}
     for stage in stages.values():
         # A descriptor's own resources come before those of the one that it extends.
@@ -181,7 +161,7 @@ def _resources(
                     f"two stages bring different resources with the id '{name}'. "
                     "Declare the one to use under the pipeline's `resources`."
                 )
-    listed = declared | _by_id(list(offered.values()))
+    listed = declared | by_id(list(offered.values()))
     for name in listed.keys() & stages.keys():
         raise listed[name].origin.error(f"'{name}' is the id of both a stage and a resource.")
     return {name: _recipe(entry, "resource", name, changes) for name, entry in listed.items()}

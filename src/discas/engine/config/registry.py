@@ -45,7 +45,7 @@ def plugins() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
-def _is_file_name(name: str) -> bool:
+def is_file_name(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml")) or "/" in name or "\\" in name
 
 
@@ -59,14 +59,14 @@ def find_pipeline(name: str | Path) -> Path:
         return path / "pipeline.yaml"
     if path.is_file():
         return path
-    if isinstance(name, Path) or _is_file_name(name):
+    if isinstance(name, Path) or is_file_name(name):
         raise Origin(path).error("there is no such pipeline file.")
     raise Origin().error(unknown_name("pipeline", name, bundled))
 
 
 def find_component(name: str, kind: Kind, origin: Origin) -> Path | type[Component[Any]]:
     """The descriptor file or the class that a `use` names."""
-    if _is_file_name(name):
+    if is_file_name(name):
         path = origin.folder / Path(name).expanduser()
         if not path.is_file():
             raise origin.error(f"there is no descriptor file {path}.")

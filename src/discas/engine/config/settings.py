@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from discas.core.annotator import Parameters
 from discas.core.errors import ConfigurationError, unknown_name
 from discas.core.secret import Secret
+from discas.engine.config import bundled_paths
 from discas.engine.config.yaml_values import Entries, Origin, parse_yaml, plain
 
 
@@ -91,7 +92,7 @@ def _anchor_paths(value: Any, annotation: Any, folder: Path) -> Any:
     is_word = any(get_origin(kind) is Literal and value in get_args(kind) for kind in kinds)
     if not isinstance(value, str | Path) or Path not in kinds or is_word:
         return value
-    path = Path(os.path.realpath(folder / Path(value).expanduser()))
+    path = Path(os.path.realpath(folder / bundled_paths.located(value)))
     # Where a name is allowed too, only what exists is a path.
     return path if str not in kinds or path.exists() else value
 

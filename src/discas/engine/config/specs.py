@@ -1,17 +1,14 @@
-"""A pipeline as checked, picklable values, and its way back to YAML."""
+"""A pipeline as checked, picklable values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from pydantic_core import to_jsonable_python
 
 from discas.core.annotator import Component, Parameters
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.core.secret import MASK
-from discas.storage.files import write_atomically
 
 
 @dataclass(frozen=True)
@@ -82,45 +79,3 @@ def portable(value: Any, spell_path: Callable[[Path], Any]) -> Any:
     if isinstance(value, list | tuple):
         return [portable(item, spell_path) for item in value]
     return to_jsonable_python(value, fallback=str)
-
-
-def component_entry(
-    component: ComponentSpec, folder: Path | None = None, *, named: bool = True
-) -> dict[str, Any]:
-    """A component as a pipeline file has it, with the paths inside `folder` made relative.
-
-    Its secrets are left out.
-    """
-
-    def spell_path(path: Path) -> str:
-        if folder is not None and path.resolve().is_relative_to(folder):
-            path = path.resolve().relative_to(folder)
-        return path.as_posix()
-
-    values = component.parameters.model_dump()
-    stored = [name for name in component.customised if MASK not in str(values[name])]
-    return {
-        **({"id": component.id} if named else {}),
-        "use": component.use,
-        **{name: portable(values[name], spell_path) for name in stored},
-    }
-
-
-def write_pipeline(spec: PipelineSpec, path: Path, models: Mapping[str, Path] = {}) -> None:
-    """Save a pipeline, with the `model` of the stages and resources in `models` changed.
-
-    Paths inside the file's folder become relative, so the folder can be moved.
-    """
-    for component_id, model in models.items():
-        spec = spec.with_parameters(component_id, model=model.resolve())
-    folder = path.parent.resolve()
-    content = {
-        "description": spec.description,
-        "language": spec.language,
-        "reader": spec.reader and component_entry(spec.reader, folder, named=False),
-        "resources": [component_entry(resource, folder) for resource in spec.resources],
-        "stages": [component_entry(stage, folder) for stage in spec.stages],
-        "writers": [component_entry(writer, folder, named=False) for writer in spec.writers],
-    }
-    given = {key: value for key, value in content.items() if value}
-    write_atomically(path, yaml.safe_dump(given, sort_keys=False, allow_unicode=True, width=100))

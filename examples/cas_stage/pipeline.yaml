@@ -1,0 +1,3 @@
+extends: en
+stages:
+  - {id: questions, use: questions.py:Questions}
