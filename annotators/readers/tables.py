@@ -12,6 +12,7 @@ from discas.core.errors import NotDocumentsError
 from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.markup import WEBANNO, recognise
 from discas.formats.sources import head_of, whole
+from discas.formats.tables.recognition import is_text_file_with_table
 from discas.formats.tables.records import records
 from discas.formats.tables.texts import read_row, scan_rows
 
@@ -21,6 +22,11 @@ class TableParameters(Parameters):
     id: str | None = Field(None, description="The column with the ids, if it is not `id`.")
     sheet: str | None = Field(
         None, description="A workbook's sheet. The default is each that has the text's column."
+    )
+    quotes: bool | None = Field(
+        None,
+        description="Whether quotation marks enclose cells, as spreadsheets write them. The "
+        "default is true for commas and semicolons, and what the file shows for tabs.",
     )
 
 
@@ -37,10 +43,12 @@ class _TableReader(Reader[TableParameters]):
         rows = records(
             path,
             [self.parameters.text],
-            "Name the one with the texts: --set reader.text=COLUMN.",
+            "Name the one with the texts: --set reader.text=COLUMN."
+            + (" If it is no table, add --from text." if path.suffix.lower() == ".txt" else ""),
             workbook=self.workbook,
             encoding=options.encoding,
             sheet=self.parameters.sheet,
+            quotes=self.parameters.quotes,
         )
         return scan_rows(rows, path, self.parameters.id)
 
@@ -53,7 +61,11 @@ class CsvReader(_TableReader):
 
 
 class TsvReader(_TableReader):
-    suffixes = (".tsv",)
+    suffixes = (".tsv", ".tab")
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        return super().claims(path) or is_text_file_with_table(path)
 
 
 class XlsxReader(_TableReader):

@@ -1,11 +1,14 @@
 """Raw text."""
 
+from pathlib import Path
+
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.markup import recognise
 from discas.formats.sources import head_of, text_of
+from discas.formats.tables.recognition import is_text_file_with_table
 
 
 class TextReader(Reader[Parameters]):
@@ -13,6 +16,10 @@ class TextReader(Reader[Parameters]):
 
     suffixes = (".txt",)
     holds_annotation = False
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        return super().claims(path) and not is_text_file_with_table(path)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         markup = recognise(head_of(source), options.encoding)

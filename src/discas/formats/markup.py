@@ -3,6 +3,8 @@
 import re
 from typing import Final, NamedTuple
 
+from discas.formats.sources import HEAD_BYTES
+from discas.formats.tables.recognition import starts_with_table
 from discas.storage.files import decode
 
 
@@ -18,6 +20,7 @@ class Markup(NamedTuple):
 _SAVE_AS: Final = "Save it as plain text or DOCX."
 _RENAME: Final = "Give it its usual extension, or name its format with --from."
 WEBANNO: Final = Markup("WebAnno TSV", "Export it from INCEpTION as UIMA CAS XMI (XML 1.0).")
+_TABLE: Final = Markup("a table", "To read a text from each row, add --from tsv.")
 _BINARY: Final = Markup("a binary file", _RENAME, is_binary=True)
 
 _OPENINGS: Final = {
@@ -52,6 +55,8 @@ def recognise(head: bytes, encoding: str = "utf-8") -> Markup | None:
         for pattern, markup in _OPENINGS.items():
             if re.match(pattern, opening):
                 return markup
+    if starts_with_table(head, is_cut=len(head) >= HEAD_BYTES):
+        return _TABLE
     controls = _CONTROL.findall(text)
     # NULs alone are a sign of UTF-16, which has a message of its own.
     return _BINARY if len(controls) * 20 > len(text) and len(set(controls)) > 2 else None

@@ -12,7 +12,7 @@ from discas.core.errors import InputError
 from discas.core.reader_writer import Source
 from discas.storage.files import decode, encoding_of, undecodable
 
-_HEAD_BYTES = 4_000
+HEAD_BYTES = 4_000
 _PIECE_LENGTH = 1 << 20
 _NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id)?\s*(?:=(.*))?$", re.IGNORECASE)
 
@@ -57,10 +57,10 @@ def bytes_of(source: Source) -> bytes:
 def head_of(source: Source) -> bytes:
     """Enough of a source to tell its format by."""
     if source.content is not None:
-        return source.content[:_HEAD_BYTES]
+        return source.content[:HEAD_BYTES]
     try:
         with source.path.open("rb") as file:
-            return file.read(_HEAD_BYTES)
+            return file.read(HEAD_BYTES)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source.path) from None
 

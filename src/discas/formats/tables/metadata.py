@@ -52,8 +52,6 @@ class MetadataTable:
             raise ConfigurationError(str(error)) from None
 
     def _add(self, record: Record) -> None:
-        if record.fault:
-            raise InputError(record.fault, self.path, record.line)
         id, values = tidy(record.cells[record.key]), record.metadata(record.key)
         if not id:
             self._lines_without_id.append(f"line {record.line}")

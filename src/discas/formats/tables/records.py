@@ -1,37 +1,51 @@
 """A table's rows as records: finding its header, and naming each cell by its column."""
 
-from collections.abc import Iterator, Sequence
+import marshal
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import Final
 
 from discas.core.errors import InputError, NotDocumentsError, unknown_name
-from discas.formats.tables.grids import Grid, Row, delimited_grids, workbook_grids
-from discas.formats.tables.values import Value, tidy, typed
+from discas.formats.tables.delimited import delimited_grid, delimited_grids, quotes_enclose_cells
+from discas.formats.tables.grids import Grid, Progress, Row, log
+from discas.formats.tables.values import ERROR_VALUES, NO_RESULT, ColumnType, Value, tidy
+from discas.formats.tables.workbooks import workbook_grids
 
 _HEADER_ROWS: Final = 30
 _LISTED_COLUMNS: Final = 40
+_LISTED_LINES: Final = 10
+_ROWS_AT_ONCE: Final = 200
+_SPOOL_IN_MEMORY: Final = 1 << 24
+_BAD_BYTE: Final = re.compile("[\ud800-\udfff]")
+
+_Cells = tuple[int, dict[str, str], str, str, bool]
+"""A record's fields but the last."""
 
 
 @dataclass(frozen=True)
 class Record:
     line: int
     cells: dict[str, str]
-    """By column, for every column that has a name."""
+    """By column. One without a name is `column 3`, and is left out where it is empty."""
     key: str
     """The column that was asked for, as the table spells it."""
-    sheet: str = ""
+    sheet: str
     """Its sheet, if several are read."""
-    delimiter: str = ""
-    fault: str = ""
+    key_is_error: bool
+    """Whether that column held an error value. Such a row counts, and is not used."""
+    types: Mapping[str, ColumnType]
 
     def column(self, name: str) -> str | None:
         return _find(list(self.cells), [name])
 
     def metadata(self, *without: str | None) -> dict[str, Value]:
         values = {
-            name: typed(cell, self.delimiter)
+            name: self.types[name].value(cell)
             for name, cell in self.cells.items()
             if name not in without and cell.strip()
         }
@@ -55,8 +69,12 @@ def records(
     workbook: bool,
     encoding: str = "utf-8",
     sheet: str | None = None,
+    quotes: bool | None = None,
 ) -> Iterator[Record]:
-    """The rows below a header with one of the `wanted` columns. `fix` is for when none has it."""
+    """The rows below a header with one of the `wanted` columns. `fix` is for when none has it.
+
+    The table is read to its end before its first row is given, so a fault refuses all of it.
+    """
     if workbook:
         with workbook_grids(path) as grids:
             chosen = [g for g in grids if sheet is None or _fold(g.sheet) == _fold(sheet)]
@@ -65,12 +83,37 @@ def records(
                     unknown_name("sheet", sheet, (g.sheet for g in grids)), path
                 )
             tables = _with_key([_table(grid, wanted) for grid in chosen], wanted, fix, path)
-            for table in tables:
-                yield from _records(table, path, table.grid.sheet if len(tables) > 1 else "")
-    else:
-        cuts = [_table(grid, wanted) for grid in delimited_grids(path, encoding)]
-        tables = _with_key(cuts, wanted, fix, path)
-        yield from _records(min(tables, key=lambda t: (-_width(t.header), t.overflow)), path, "")
+            yield from _typed(_rows(tables, path), "")
+        return
+    cuts = [_table(grid, wanted) for grid in delimited_grids(path, encoding, quotes)]
+    for cut in cuts:
+        _check_decoded(cut.header, path)
+    tables = _with_key(cuts, wanted, fix, path)
+    table = min(tables, key=lambda each: (-each.header.width, each.overflow))
+    if table.grid.delimiter == "\t" and quotes is None:
+        key = list(map(tidy, table.header.cells)).index(table.key or "")
+        quoted = quotes_enclose_cells(path, encoding, table.header, key)
+        settled = _table(delimited_grid(path, encoding, "\t", quoted), wanted)
+        table = settled if settled.key else table
+    yield from _typed(_rows([table], path), table.grid.delimiter)
+
+
+def _typed(rows: Iterable[_Cells], delimiter: str) -> Iterator[Record]:
+    """The rows wait in a temporary file until every column's type is known."""
+    types: dict[str, ColumnType] = defaultdict(lambda: ColumnType(delimiter))
+    rows, batches = iter(rows), 0
+    with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            for _, cells, *_ in batch:
+                for name, cell in cells.items():
+                    if cell.strip():
+                        types[name].see(cell)
+            marshal.dump(marshal.dumps(batch), spool)
+            batches += 1
+        spool.seek(0)
+        for _ in range(batches):
+            for line, cells, key, sheet, key_is_error in marshal.loads(marshal.load(spool)):
+                yield Record(line, cells, key, sheet, key_is_error, types)
 
 
 def _fold(name: str) -> str:
@@ -83,22 +126,18 @@ def _find(columns: Sequence[str], wanted: Sequence[str]) -> str | None:
     return next(exact, None) or next(loose, None)
 
 
-def _width(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row.cells)
-
-
 def _table(grid: Grid, wanted: Sequence[str]) -> _Table:
     first = list(islice(grid.rows(), _HEADER_ROWS))
     widest = Row(1, [])
     for row in first:
         # A title is narrower than the header. Below a row as wide, the name is a mere value.
-        if _width(widest) < max(_width(row), 2) and (key := _find(row.cells, wanted)):
+        if widest.width < max(row.width, 2) and (key := _find(row.cells, wanted)):
             below = (each for each in first if each.line > row.line)
             return _Table(grid, row, key, sum(bool(_fault(each, row, grid)) for each in below))
-        widest = max(widest, row, key=_width)
+        widest = max(widest, row, key=lambda each: each.width)
     # Prose is full of commas, so a row of long cells is no header to report.
     short = (row for row in first if max(map(len, row.cells), default=0) < 60)
-    named = next((row for row in short if _width(row) > 1), first[0] if first else widest)
+    named = next((row for row in short if row.width > 1), first[0] if first else widest)
     return _Table(grid, named, None, 0)
 
 
@@ -106,7 +145,7 @@ def _with_key(tables: list[_Table], wanted: Sequence[str], fix: str, path: Path)
     if found := [table for table in tables if table.key]:
         return found
     headers = (table.header for table in tables)
-    header = min(headers, key=lambda h: (_width(h) < 2, h.line, -_width(h)), default=Row(1, []))
+    header = min(headers, key=lambda h: (h.width < 2, h.line, -h.width), default=Row(1, []))
     names = [tidy(cell)[:60] for cell in header.cells if cell.strip()][:_LISTED_COLUMNS]
     columns = f"Its columns are: {', '.join(names)}" if names else "It is empty"
     fix = header.fault[:1].upper() + header.fault[1:] or fix
@@ -122,18 +161,80 @@ def _fault(row: Row, header: Row, grid: Grid) -> str:
     return row.fault
 
 
-def _records(table: _Table, path: Path, sheet: str) -> Iterator[Record]:
-    header, grid, key = table.header, table.grid, table.key or ""
-    if header.fault:
-        raise InputError(header.fault, path, header.line)
+def _check_decoded(row: Row, path: Path) -> None:
+    if any(not cell.isascii() and _BAD_BYTE.search(cell) for cell in row.cells):
+        raise InputError(
+            "the text is not utf-8, or not in the encoding that was named. Save it as CSV UTF-8, "
+            "or name its encoding with --encoding (for example cp1252).",
+            path,
+            row.line,
+        )
+
+
+def _columns(table: _Table, path: Path) -> dict[int, str]:
+    """The names of the columns that have one, by position."""
     columns: dict[str, int] = {}
-    for index, name in enumerate(map(tidy, header.cells)):
-        if name in columns and name == key:
-            raise InputError(f"two columns are named '{name}'. Rename one.", path, header.line)
+    for index, name in enumerate(map(tidy, table.header.cells)):
+        if name in columns and name == table.key:
+            message = f"two columns are named '{name}'. Rename one."
+            raise InputError(message, path, table.header.line)
         if name:
-            columns[f"{name} {index + 1}" if name in columns else name] = index
-    for row in grid.rows():
-        # Tables that were pasted together repeat their header.
-        if row.line > header.line and row.cells != header.cells:
-            cells = {n: row.cells[i] if i < len(row.cells) else "" for n, i in columns.items()}
-            yield Record(row.line, cells, key, sheet, grid.delimiter, _fault(row, header, grid))
+            columns[_unused(name, index, columns)] = index
+    return {index: name for name, index in columns.items()}
+
+
+def _unused(name: str, index: int, taken: Mapping[str, object]) -> str:
+    while name in taken:
+        name = f"{name} {index + 1}"
+    return name
+
+
+def _rows(tables: Sequence[_Table], path: Path) -> Iterator[_Cells]:
+    progress, count = Progress(path), 0
+    emptied, left_out = _Places(), _Places()
+    for table in tables:
+        header, grid, key = table.header, table.grid, table.key or ""
+        sheet = grid.sheet if len(tables) > 1 else ""
+        columns = _columns(table, path)
+        for row in grid.rows():
+            # Tables that were pasted together repeat their header.
+            if row.line <= header.line or row.cells == header.cells:
+                continue
+            _check_decoded(row, path)
+            if fault := _fault(row, header, grid):
+                raise InputError(fault, path, row.line)
+            cells = {n: row.cells[i] if i < len(row.cells) else "" for i, n in columns.items()}
+            for index, cell in enumerate(row.cells):
+                if index not in columns and cell.strip():
+                    cells[_unused(f"column {index + 1}", index, cells)] = cell
+            errors = {name: cell for name, cell in cells.items() if cell in ERROR_VALUES}
+            if errors:
+                (left_out if key in errors else emptied).add(row.line, sheet, errors.values())
+            count += 1
+            progress.report("{:,} rows so far", count)
+            yield row.line, cells | dict.fromkeys(errors, ""), key, sheet, key in errors
+    left_out.report(path, f"left out {{:,}} row(s) whose {tables[0].key} is an error value")
+    emptied.report(path, "took error values for empty cells in {:,} row(s)")
+
+
+class _Places:
+    """The rows that hold error values, such as #N/A."""
+
+    def __init__(self) -> None:
+        self._count, self._lines, self._values = 0, list[str](), set[str]()
+
+    def add(self, line: int, sheet: str, values: Iterable[str]) -> None:
+        self._count += 1
+        self._values.update(values)
+        if self._count <= _LISTED_LINES:
+            self._lines.append(f"{sheet}!{line}" if sheet else str(line))
+
+    def report(self, path: Path, what: str) -> None:
+        if not self._count:
+            return
+        values = sorted(self._values - {NO_RESULT})
+        if NO_RESULT in self._values:
+            values.append("a formula without a result, which saving the workbook in Excel supplies")
+        lines = ", ".join(self._lines) + (" and more" if self._count > _LISTED_LINES else "")
+        what = what.replace("{:,}", f"{self._count:,}", 1)
+        log.warning("%s: %s (%s): row %s.", path.name, what, "; ".join(values), lines)

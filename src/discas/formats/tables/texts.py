@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from discas.core.document import Document
-from discas.core.errors import InputError, NotDocumentsError
+from discas.core.errors import NotDocumentsError
 from discas.core.reader_writer import Source
 from discas.formats.sources import bytes_of
 from discas.formats.tables.records import Record
@@ -22,19 +22,15 @@ def scan_rows(records: Iterable[Record], path: Path, id_column: str | None) -> I
                 "Name one of them with --set reader.id=COLUMN.",
                 path,
             )
-        row = {
-            "text": record.cells[record.key],
-            "metadata": record.metadata(record.key, column),
-            "fault": record.fault,
-        }
+        if record.key_is_error:
+            continue
+        row = {"text": record.cells[record.key], "metadata": record.metadata(record.key, column)}
         id = tidy(record.cells.get(column or "", "")) or f"{path.stem}-{number}"
         yield Source(id, path, record.line, json.dumps(row, ensure_ascii=False).encode())
 
 
 def read_row(source: Source, language: str) -> Document:
     row = json.loads(bytes_of(source))
-    if row["fault"]:
-        raise InputError(row["fault"], source.path, source.line)
     document = Document(row["text"], source.id, language)
     document.metadata = row["metadata"]
     if not document.text.strip():
