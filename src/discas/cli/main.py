@@ -18,6 +18,7 @@ from discas.cli import (
     find,
     inception_layers,
     run,
+    sample,
     serve,
     stats,
     train,
@@ -60,6 +61,7 @@ app.command("run")(run.run)
 app.command("convert")(convert.convert)
 app.command("stats")(stats.stats)
 app.command("find")(find.find)
+app.command("sample")(sample.sample)
 app.command("agree")(agree.agree)
 app.command("list")(catalogue.list_all)
 app.command("describe")(catalogue.describe)

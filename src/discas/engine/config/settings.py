@@ -38,8 +38,9 @@ def settings_of(entries: Entries, *, skip: Iterable[str] = ()) -> list[Setting]:
 def parse_override(override: str) -> Setting:
     """`STAGE.KEY=VALUE`, with the stage as the first key."""
     target, equals, typed = override.partition("=")
-    # The value of a misspelt parameter may be a secret.
-    origin = Origin(f"--set {override if target.strip().endswith('.use') else target}")
+    # A longer value may be a secret, whose parameter is misspelt.
+    is_shown = len(typed) < 6 or target.strip().endswith(".use")
+    origin = Origin(f"--set {override if is_shown else target}")
     keys = tuple(target.strip().split("."))
     if not equals or not all(keys) or (len(keys) < 2 and keys != ("language",)):
         raise origin.error("write it as STAGE.KEY=VALUE, for example repair.use=repair.")
