@@ -19,7 +19,10 @@ class InceptionParameters(Parameters):
     annotator: str | None = Field(
         None,
         description="The user whose work to read from a project. By default the curated "
-        "documents, or else the only annotator's.",
+        "documents, or else the annotators' own if no two have finished the same one.",
+    )
+    unfinished: bool = Field(
+        False, description="Also read a project's documents that are not marked as finished."
     )
 
 
@@ -43,10 +46,11 @@ class InceptionReader(Reader[InceptionParameters]):
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
         from discas.formats.inception.archives import scan_export
 
-        return scan_export(path, self.parameters.annotator)
+        return scan_export(path, self.parameters.annotator, self.parameters.unfinished)
 
     def read(self, source: Source, options: ReadOptions) -> Document:
-        from discas.formats.inception.archives import Member, read_member
+        from discas.formats.inception.archives import Member
+        from discas.formats.inception.versions import read_member
 
         assert isinstance(source, Member)
         return read_member(source)

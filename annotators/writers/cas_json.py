@@ -13,5 +13,6 @@ class CasJsonWriter(Writer[Parameters]):
     def render(self, document: Document) -> Rendered:
         cas = document.cas_to_read()
         text = cas_output.importable_text(cas, cas.sofa_string)
+        cas = cas_output.showable(cas, text, may_change=not document.has_cas)
         losses = cas_output.losses(cas, document.text, text)
         return Rendered({"{name}.cas.json": to_cas_json(cas, text)}, losses=losses)

@@ -31,8 +31,9 @@ class XmiWriter(Writer[Parameters]):
     def render(self, document: Document) -> Rendered:
         text = xml_safe(document.text)
         cas, tables = cas_and_tables(document, text)
-        numbering = cas_output.Numbering(cas, inline=True, tables=tables)
         text = cas_output.importable_text(cas, text)
+        cas = cas_output.showable(cas, text, may_change=not document.has_cas)
+        numbering = cas_output.Numbering(cas, inline=True, tables=tables)
         return Rendered(
             {"{name}.xmi": to_xmi(cas, text, numbering)},
             _packed(type_system.declarations(cas.typesystem)),

@@ -15,6 +15,7 @@ from discas.core.errors import InputError
 from discas.core.pdtb_senses import PDTB3_SENSES
 from discas.core.reader_writer import ReadOptions
 from discas.core.values import RELATION_TYPES
+from discas.engine.config.descriptors import load_pipeline
 from discas.engine.inputs.discovery import read_documents
 from discas.formats.inception.layers import FILE_NAME, LAYERS, layers_json
 from discas.formats.uima.cas_json import to_cas_json
@@ -33,8 +34,10 @@ def test_the_shipped_layers_have_not_drifted_from_the_type_system(tmp_path):
 
 def test_the_layers_have_a_shape_that_inception_takes():
     allowed = {"uima.cas.String", "uima.cas.Float", "uima.cas.StringArray", *LAYERS}
+    allowed |= {"uima.cas.Integer"}
     features = {}
     for layer in json.loads(layers_json()):
+        assert layer["enabled"] == (layer["name"] in LAYERS)
         assert layer["overlap_mode"] == "ANY_OVERLAP"
         own = {feature["name"]: feature for feature in layer["features"]}
         ends = ["Governor", "Dependent"] if layer["type"] == "relation" else []
@@ -43,7 +46,7 @@ def test_the_layers_have_a_shape_that_inception_takes():
         assert layer["attach_type"] == ({"name": uima.EDU} if ends else None)
         assert not any(name in RESERVED or "__" in name for name in own)
         assert "uima.cas.String" in {feature["type"] for feature in own.values()} <= allowed
-        features |= own
+        features |= own if layer["enabled"] else {}
     assert (features["arg1"]["type"], features["arg1"]["multi_value_mode"]) == (uima.ARG1, "ARRAY")
 
     def tags(name):
@@ -145,18 +148,18 @@ def test_a_project_in_cas_json_or_unpacked(tmp_path, work):
     members = project(ben=work["ben"])
     del members["annotation/note.xmi/ben.zip"]
     members["annotation/note.xmi/ben.json"] = to_cas_json(work["ben"][0].cas)
-    members["exportedproject.json"] = members["exportedproject.json"].replace("FINISHED", "NEW")
     (tmp_path / "p.zip").write_bytes(zipped(members))
     zipfile.ZipFile(tmp_path / "p.zip").extractall(tmp_path / "p")
     for path in "p.zip", "p":
         documents = list(read_documents([tmp_path / path], ReadOptions()))
         assert senses(documents) == {"note": "Comparison"}
-        assert documents[0].notices == ["it is not marked as finished in INCEpTION."]
+        assert documents[0].notices == []
 
 
 def test_a_real_project_export(format_samples):
     path = format_samples / "inception/frames/project-export.zip"
-    (document,) = read_documents([path], ReadOptions())
+    reader = load_pipeline(None, ["reader.unfinished=true"], reader="inception")
+    (document,) = read_documents([path], ReadOptions(), reader)
     (frame,) = document.cas.select("de.tudarmstadt.ukp.dkpro.core.api.semantics.type.SemPred")
     assert (document.id, len(document.tokens), len(frame.arguments.elements)) == ("document", 13, 4)
 

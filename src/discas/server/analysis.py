@@ -5,14 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from discas.core.annotator import Annotator, Parameters
-from discas.core.cas.discourse import annotated_relations
+from discas.core.cas.discourse import TYPES_WITH_CONNECTIVE, annotated_relations
 from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets
 from discas.core.document import Document
 from discas.core.values import Constituent, Edu, Relation, Span, Token
 from discas.engine.checks import Stage
 from discas.engine.given_layers import RELATION_LAYERS
 from discas.engine.pipeline import Pipeline
-from discas.formats.inception.unfinished import TYPES_WITH_CONNECTIVE
 from discas.server.merging import Given, merge_edus, merge_relations
 
 
@@ -39,7 +38,8 @@ def work_of(document: Document, cas: Cas) -> tuple[Work, list[FeatureStructure |
     """What a person has done, and the annotation of each of their relations."""
     tokens = TokenOffsets(document.tokens)
     given, hosts = [], []
-    for relation, host in annotated_relations(cas, tokens):
+    for marked in annotated_relations(cas, tokens):
+        relation, host = marked.relation, marked.host
         place = host and tokens.span(host.begin, host.end)
         if place and place.start >= place.stop:
             continue

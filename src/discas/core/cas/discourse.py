@@ -1,12 +1,14 @@
 """Boundaries, EDUs and relations: from the CAS to plain values and back."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice, repeat
-from typing import Final, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, filterfalse, islice, repeat, zip_longest
+from typing import Final, NamedTuple
 
 from discas.core.cas import uima
 from discas.core.cas.checksums import (
+    checksum,
     confidences,
     has_unscored_part,
     set_confidence,
@@ -22,8 +24,31 @@ from discas.core.values import Boundary, Edu, Relation, Span
 BOUNDARY_FEATURES: Final = dict(
     zip(("label", "pNothing", "pLeft", "pRight", "pBoth", "pStart"), Boundary._fields, strict=True)
 )
+ONCE_LINKED: Final = "-"
+"""The checksum of a part that has no confidence. Any checksum shows that it had a Relation."""
+_NEARBY_TOKENS: Final = 2
+"""How much punctuation may stand between a connective and its argument."""
 
-Annotated: TypeAlias = list[tuple[Relation, FeatureStructure | None]]
+TYPES_WITH_CONNECTIVE: Final = ("Explicit", "AltLex", "AltLexC")
+
+
+class Marked(NamedTuple):
+    """A relation as a CAS has it, however unfinished."""
+
+    relation: Relation
+    annotation: FeatureStructure
+    """Its Relation, or a Connective that belongs to none."""
+    is_remnant: bool = False
+    """Whether it is what a person left when they deleted the Relation or the Connective."""
+
+    @property
+    def host(self) -> FeatureStructure | None:
+        return self.annotation if hasattr(self.annotation, "relationType") else None
+
+    @property
+    def is_rejected(self) -> bool:
+        """Whether it is the remnant of what discas wrote, and not of a person's own work."""
+        return self.is_remnant and bool(self.annotation.checksum)
 
 
 def read_boundaries(cas: Cas, tokens: TokenOffsets) -> list[Boundary]:
@@ -76,26 +101,26 @@ def write_edus(cas: Cas, edus: Sequence[Edu], tokens: TokenOffsets) -> None:
         set_confidence(annotation, edu.confidence)
 
 
-def annotated_relations(cas: Cas, tokens: TokenOffsets) -> Annotated:
-    """Each relation, however unfinished, with its annotation; a lone connective has none."""
+def annotated_relations(cas: Cas, tokens: TokenOffsets) -> list[Marked]:
+    """Each Relation annotation, and then each Connective that belongs to none."""
 
     def indices(targets: Iterable[FeatureStructure]) -> tuple[int, ...]:
         own = [range(*tokens.span(target.begin, target.end)) for target in targets]
         return tuple(own[0] if len(own) == 1 else sorted(set().union(*own)))
 
     annotations = uima.select(cas, uima.RELATION)
-    linked = {id(target) for fs in annotations for target in link_targets(fs, "connective")}
-    lone = {span: fs for span, fs in located(cas, uima.CONNECTIVE, tokens) if id(fs) not in linked}
-    found: Annotated = []
+    lone = dict(unlinked(cas, "connective", tokens))
+    found = []
     for annotation in annotations:
         connective, arg1, arg2 = (indices(link_targets(annotation, name)) for name, _, _ in PARTS)
+        kind, own_span = annotation.relationType, tokens.span(annotation.begin, annotation.end)
         # Laying a relation on a connective is as clear as linking the two.
-        own_span = tokens.span(annotation.begin, annotation.end)
-        if not connective and lone.pop(own_span, None):
+        if not connective and (not kind or kind in TYPES_WITH_CONNECTIVE) and own_span in lone:
+            del lone[own_span]
             connective = tuple(range(*own_span))
         senses = (annotation.sense, *uima.elements(annotation.otherSenses))
         relation = Relation(
-            annotation.relationType or ("Explicit" if connective else "Implicit"),
+            kind or ("Explicit" if connective else "Implicit"),
             connective,
             arg1,
             arg2,
@@ -103,15 +128,52 @@ def annotated_relations(cas: Cas, tokens: TokenOffsets) -> Annotated:
             annotation.implicitConnective or "",
             *confidences(annotation),
         )._replace(has_unscored_part=has_unscored_part(annotation))
-        found.append((relation, annotation))
-    return found + [
-        (Relation(connective=tuple(range(*span)), detection_confidence=confidences(fs)[0]), None)
-        for span, fs in lone.items()
-    ]
+        found.append(Marked(relation, annotation, _lost_connective(relation, annotation, own_span)))
+    return found + list(_lone_connectives(cas, lone, tokens))
 
 
-def readable(relations: Annotated) -> list[Relation]:
-    return [relation for relation, _ in relations if any(relation[1:4])]
+def unlinked(cas: Cas, part: str, tokens: TokenOffsets) -> list[tuple[Span, FeatureStructure]]:
+    """The annotations for a part (see PARTS) that no Relation links to."""
+    type_name = next(own for name, own, _ in PARTS if name == part)
+    linked = {id(target) for fs in cas.select(uima.RELATION) for target in link_targets(fs, part)}
+    if linked.issuperset(map(id, cas.select(type_name))):
+        return []
+    return [(span, fs) for span, fs in located(cas, type_name, tokens) if id(fs) not in linked]
+
+
+def _lost_connective(relation: Relation, annotation: FeatureStructure, place: Span) -> bool:
+    """A corpus may have such a relation without its connective, but that lies in an argument."""
+    if relation.connective or relation.type not in TYPES_WITH_CONNECTIVE:
+        return False
+    had_one_here = checksum((relation.type, [(annotation.begin, annotation.end)]))
+    return (annotation.checksum or "").startswith(had_one_here) or (
+        place.start not in relation.arg1 + relation.arg2
+    )
+
+
+def marks_connectives_alone(cas: Cas) -> bool:
+    others = (uima.RELATION, uima.ARG1, uima.ARG2)
+    return bool(cas.select(uima.CONNECTIVE)) and not any(map(cas.select, others))
+
+
+def _lone_connectives(
+    cas: Cas, lone: Mapping[Span, FeatureStructure], tokens: TokenOffsets
+) -> Iterator[Marked]:
+    """Deleting a Relation leaves its Connective and its arguments. A Connective is such a remnant
+    if discas wrote it, which it never does without a Relation, or if a loose argument adjoins."""
+    if not lone:
+        return
+    are_alone = marks_connectives_alone(cas)
+    edges = sorted(e for name, _, _ in PARTS[1:] for s, _ in unlinked(cas, name, tokens) for e in s)
+    for span, fs in lone.items():
+        nearest = bisect_left(edges, span.start - _NEARBY_TOKENS)
+        adjoins = nearest < len(edges) and edges[nearest] <= span.stop + _NEARBY_TOKENS
+        relation = Relation(connective=tuple(range(*span)), detection_confidence=confidences(fs)[0])
+        yield Marked(relation, fs, not are_alone and (bool(fs.checksum) or adjoins))
+
+
+def readable(relations: Iterable[Marked]) -> list[Relation]:
+    return [own.relation for own in relations if any(own.relation[1:4]) and not own.is_remnant]
 
 
 def read_relations(cas: Cas, tokens: TokenOffsets) -> list[Relation]:
@@ -119,10 +181,39 @@ def read_relations(cas: Cas, tokens: TokenOffsets) -> list[Relation]:
 
 
 def anchor(relation: Relation) -> Span:
-    """The tokens on which a new Relation annotation is laid."""
+    """The tokens on which a Relation annotation lies, unless another is there."""
     if relation.connective:
         return runs(relation.connective)[0]
     return Span(relation.anchor, relation.anchor + 1)
+
+
+def own_spans(
+    relations: Sequence[Relation], token_count: int, wanted: Sequence[Span | None] = ()
+) -> list[Span]:
+    """A span for each Relation annotation that no other has, and the `wanted` one if it can.
+
+    INCEpTION's curation leaves out all annotations that share their span with another.
+    """
+    wishes = [own or anchor(r) for r, own in zip_longest(relations, wanted)]
+    connectives = {span for relation in relations for span in runs(relation.connective)}
+    spans: dict[int, Span] = {}
+    taken: set[Span] = set()
+    for index, (relation, wish) in enumerate(zip(relations, wishes, strict=True)):
+        if wish not in taken and (relation.connective or wish not in connectives):
+            taken.add(spans.setdefault(index, wish))
+    taken |= connectives
+    for index, relation in enumerate(relations):
+        if index not in spans:
+            start = relation.anchor
+            later = (token for token in relation.arg2 or relation.arg1 if token >= start)
+            others = chain(
+                (Span(token, token + 1) for token in later),
+                (Span(start, stop) for stop in range(start + 1, token_count + 1)),
+                (Span(token, token + 1) for token in relation.arg2 + relation.arg1),
+            )
+            spans[index] = next(filterfalse(taken.__contains__, others), wishes[index])
+            taken.add(spans[index])
+    return [spans[index] for index in range(len(relations))]
 
 
 def _link_type(cas: Cas, name: str) -> str:
@@ -149,15 +240,14 @@ def _link_arrays(
 
 def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffsets) -> None:
     # A relation that is already there stays where a person put it.
-    places: dict[object, list[tuple[int, int]]] = defaultdict(list)
-    for old, annotation in reversed(annotated_relations(cas, tokens)):
-        if annotation is not None:
-            places[old.connective or old[1:4]].append((annotation.begin, annotation.end))
-    anchors = [
-        known.pop() if (known := places[r.connective or r[1:4]]) else tokens.offsets(*anchor(r))
-        for r in relations
-    ]
-    placed = uima.place(cas, uima.RELATION, anchors)
+    places: dict[object, list[Span]] = defaultdict(list)
+    for old in reversed(annotated_relations(cas, tokens)):
+        if old.host and not old.is_remnant and tokens.fits(old.host.begin, old.host.end):
+            key = old.relation.connective or old.relation[1:4]
+            places[key].append(tokens.span(old.host.begin, old.host.end))
+    known = [own.pop() if (own := places[r.connective or r[1:4]]) else None for r in relations]
+    spans = own_spans(relations, len(tokens), known)
+    placed = uima.place(cas, uima.RELATION, (tokens.offsets(*span) for span in spans))
     for name, type_name, confidence_field in PARTS:
         # INCEpTION indexes link objects, so the old ones would linger.
         uima.remove(cas, cas.select(_link_type(cas, name)))
@@ -171,6 +261,7 @@ def write_relations(cas: Cas, relations: Sequence[Relation], tokens: TokenOffset
         target_at = dict(zip(confidence_of, targets, strict=True))
         for span, target in target_at.items():
             set_confidence(target, confidence_of[span])
+            target.checksum = target.checksum or ONCE_LINKED
         linked = [[target_at[span] for span in spans] for spans in parts]
         assign(placed, name, _link_arrays(cas, name, linked))
     for annotation, relation in zip(placed, relations, strict=True):

@@ -12,7 +12,8 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, unknown_name
 from discas.findings.corpus.documents import Corpus, Entry
 from discas.findings.corpus.required_layers import DISCOURSE
-from discas.formats.inception.archives import CURATOR, users_of
+from discas.formats.inception.archives import users_of
+from discas.formats.inception.settings import CURATOR
 
 Versions: TypeAlias = dict[str, Document]
 """One document, by annotator."""

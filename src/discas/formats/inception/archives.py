@@ -3,31 +3,32 @@
 Members are only ever read into memory, so none is written anywhere.
 """
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Final
 
-from discas.core.document import Document
-from discas.core.errors import InputError, unknown_name
+from discas.core.errors import InputError
 from discas.core.reader_writer import Source
+from discas.formats.inception.settings import (
+    CURATOR,
+    UPLOAD,
+    Settings,
+    chosen_versions,
+    read_settings,
+)
 from discas.formats.uima.cas_input import without_extension
-from discas.formats.uima.cas_json import read_cas_json
-from discas.formats.uima.xmi_input import read_types, read_xmi
 from discas.formats.zips import Archive, opened
-from discas.storage.files import decode
 
-CURATOR: Final = "CURATION_USER"
-_NO_ANNOTATORS: Final = (CURATOR, "INITIAL_CAS")
 _SETTINGS: Final = re.compile(r"(?:[^/]+/)?exportedproject[^/]*\.json")
 _WORK: Final = re.compile(r"(?:[^/]+/)??(annotation|curation)(_ser)?/(.+)/([^/]+)")
 # Older versions give a user's ZIP a random name, and name the user in the XMI file inside it.
 _RANDOM_NAME: Final = re.compile(r"(?:webanno|inception)\d+export")
-_EXPORT_FIX: Final = "Export the project with the secondary format UIMA CAS XMI (XML 1.0)."
+EXPORT_FIX: Final = "Export the project with the secondary format UIMA CAS XMI (XML 1.0)."
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,21 @@ class Member(Source):
     typesystem: bytes = b""
     notices: tuple[str, ...] = ()
     fault: str = ""
+    user: str = ""
+    """Whose version it is, in a project."""
+    is_finished: bool = False
+    layers: tuple[tuple[str, bool], ...] = ()
+    """As the project's settings have them."""
+    uploads: tuple[tuple[str, bytes], ...] = ()
+    """The name and content of the project's copies of the document as it was uploaded."""
 
 
-def _with_suffix(names: Sequence[str], *suffixes: str) -> list[str]:
+def with_suffix(names: Sequence[str], *suffixes: str) -> list[str]:
     return [name for name in names if name.lower().endswith(suffixes)]
 
 
-def _typesystems(archive: Archive) -> dict[PurePosixPath, str]:
-    return {PurePosixPath(n).parent: n for n in _with_suffix(archive.names, "typesystem.xml")}
+def typesystems_of(archive: Archive) -> dict[PurePosixPath, str]:
+    return {PurePosixPath(n).parent: n for n in with_suffix(archive.names, "typesystem.xml")}
 
 
 def _project_files(archive: Archive) -> tuple[str | None, list[re.Match[str]]]:
@@ -53,7 +61,7 @@ def _project_files(archive: Archive) -> tuple[str | None, list[re.Match[str]]]:
     settings = next(filter(_SETTINGS.fullmatch, archive.names), None)
     works = [match for name in archive.names if (match := _WORK.fullmatch(name))]
     # Anyone may have a folder called annotation.
-    if settings or _with_suffix([work[0] for work in works], ".ser", ".zip", ".xmi"):
+    if settings or with_suffix([work[0] for work in works], ".ser", ".zip", ".xmi"):
         return settings, works
     return None, []
 
@@ -61,18 +69,18 @@ def _project_files(archive: Archive) -> tuple[str | None, list[re.Match[str]]]:
 def is_export(path: Path) -> bool:
     """Whether a ZIP is a project, or holds UIMA files and nothing else."""
     with opened(path, path) as archive:
-        documents = _with_suffix(archive.names, ".xmi", ".json")
+        documents = with_suffix(archive.names, ".xmi", ".json")
         return any(_project_files(archive)) or (
-            0 < len(documents) == len(archive.names) - len(_typesystems(archive))
-            and all(b'"%' in archive.read(n)[:200] for n in _with_suffix(documents, ".json"))
+            0 < len(documents) == len(archive.names) - len(typesystems_of(archive))
+            and all(b'"%' in archive.read(n)[:200] for n in with_suffix(documents, ".json"))
         )
 
 
-def scan_export(path: Path, annotator: str | None) -> Iterator[Member]:
+def scan_export(path: Path, annotator: str | None, unfinished: bool) -> Iterator[Member]:
     with opened(path, path) as archive:
         settings, works = _project_files(archive)
         if settings or works:
-            yield from _scan_project(archive, works, settings, path, annotator)
+            yield from _scan_project(archive, works, settings, path, annotator, unfinished)
         else:
             yield from _scan_files(archive, path)
 
@@ -88,10 +96,10 @@ def _member(
 
 
 def _scan_files(archive: Archive, path: Path) -> Iterator[Member]:
-    names = _with_suffix(archive.names, ".xmi", ".json")
+    names = with_suffix(archive.names, ".xmi", ".json")
     if not names:
         raise InputError("it holds no XMI. Export as UIMA CAS XMI (XML 1.0).", path)
-    typesystems = _typesystems(archive)
+    typesystems = typesystems_of(archive)
     others = sorted(set(archive.names) - {*names, *typesystems.values()})
     notices = [f"passed over {len(others)} other file(s), such as {others[0]}."] if others else []
     for name in names:
@@ -107,44 +115,12 @@ def _user(archive: Archive, name: str, path: Path) -> str:
     user = PurePosixPath(name).stem
     if _RANDOM_NAME.fullmatch(user):
         with opened(BytesIO(archive.read(name)), f"{path}!{name}") as inner:
-            return next((PurePosixPath(n).stem for n in _with_suffix(inner.names, ".xmi")), user)
+            return next((PurePosixPath(n).stem for n in with_suffix(inner.names, ".xmi")), user)
     return user
 
 
-def _unfinished(archive: Archive, settings: str | None, path: Path) -> set[tuple[str, str]]:
-    """The pairs of user and document that are not marked as finished."""
-    if settings is None:
-        return set()
-    try:
-        project = json.loads(archive.read(settings))
-        annotated, sources = (
-            project["annotation_documents"] or (),
-            project["source_documents"] or (),
-        )
-        return {(d["user"], d["name"]) for d in annotated if d["state"] != "FINISHED"} | {
-            (CURATOR, d["name"]) for d in sources if d["state"] != "CURATION_FINISHED"
-        }
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise InputError("these are not a project's settings.", f"{path}!{settings}") from None
-
-
-def _chosen_user(users: Sequence[str], annotator: str | None, path: Path) -> str:
-    annotators = sorted(user for user in users if user not in _NO_ANNOTATORS)
-    if annotator is not None:
-        if annotator not in users:
-            raise InputError(unknown_name("annotator", annotator, annotators), path)
-        return annotator
-    if CURATOR in users:
-        return CURATOR
-    if not annotators:
-        raise InputError("no document has been annotated or curated.", path)
-    if len(annotators) > 1:
-        raise InputError(
-            f"no document is curated, and there are several annotators: {', '.join(annotators)}. "
-            f"Choose one: --from inception --set reader.annotator={annotators[0]}",
-            path,
-        )
-    return annotators[0]
+def _settings(archive: Archive, name: str | None, path: Path) -> Settings:
+    return read_settings(archive.read(name), f"{path}!{name}") if name else Settings()
 
 
 def _by_user(
@@ -154,64 +130,62 @@ def _by_user(
     by_user: dict[str, dict[str, str]] = defaultdict(dict)
     for match in works:
         name, (folder, serialised, document, _) = match[0], match.groups()
-        if not serialised and _with_suffix([name], ".zip", ".xmi", ".json"):
+        if not serialised and with_suffix([name], ".zip", ".xmi", ".json"):
             by_user[CURATOR if folder == "curation" else _user(archive, name, path)][document] = (
                 name
             )
     if works and not by_user:
-        raise InputError(f"it holds its annotations in no UIMA format. {_EXPORT_FIX}", path)
+        raise InputError(f"it holds its annotations in no UIMA format. {EXPORT_FIX}", path)
     return by_user
 
 
-def users_of(path: Path) -> list[str]:
-    """A project's annotators, and CURATOR if it is curated. Other exports have none."""
+def users_of(path: Path, unfinished: bool = True) -> list[str]:
+    """A project's annotators, and CURATOR if it is curated. Other exports have none.
+
+    Without `unfinished`, only those who have finished a document.
+    """
     with opened(path, path) as archive:
-        users = _by_user(archive, _project_files(archive)[1], path)
-    return sorted(user for user in users if user == CURATOR or user not in _NO_ANNOTATORS)
+        name, works = _project_files(archive)
+        settings, by_user = _settings(archive, name, path), _by_user(archive, works, path)
+    return sorted(
+        user
+        for user, documents in by_user.items()
+        if user != UPLOAD and (unfinished or any(settings.may_count(user, d) for d in documents))
+    )
 
 
 def _scan_project(
     archive: Archive,
     works: Sequence[re.Match[str]],
-    settings: str | None,
+    settings_name: str | None,
     path: Path,
     annotator: str | None,
+    unfinished: bool,
 ) -> Iterator[Member]:
-    by_user = _by_user(archive, works, path)
-    user = _chosen_user(list(by_user), annotator, path)
-    unfinished, typesystems = _unfinished(archive, settings, path), _typesystems(archive)
-    left_out = sorted({match[3] for match in works} - by_user[user].keys())
-    whose = "curated version" if user == CURATOR else f"annotations by {user}"
-    notices = [
-        f"{len(left_out)} other document(s) of the project have no {whose} and are left out, "
-        f"such as {left_out[0]!r}."
-    ] if left_out else []  # fmt: skip
-    for document, name in sorted(by_user[user].items()):
-        if (user, document) in unfinished:
+    by_user, settings = _by_user(archive, works, path), _settings(archive, settings_name, path)
+    try:
+        users, notices = chosen_versions(by_user, settings, annotator, unfinished)
+    except InputError as error:
+        raise InputError(str(error), path) from None
+    typesystems, names = typesystems_of(archive), set(archive.names)
+    sources = PurePosixPath(settings_name or ".").parent / "source"
+    for document, user in sorted(users.items()):
+        name, may_count = by_user[user][document], settings.may_count(user, document)
+        if not may_count:
             notices.append("it is not marked as finished in INCEpTION.")
-        id = without_extension(document)
-        yield _member(archive, name, id, path, notices, typesystems.get(PurePosixPath(name).parent))
+        # The source has all that was uploaded, and INCEpTION's own copy is there for any format.
+        copies = with_suffix([f"{sources}/{document}"], ".xmi")
+        copies += [by_user.get(UPLOAD, {}).get(document, "")]
+        uploads = []
+        for copy in filter(names.__contains__, copies):
+            with suppress(InputError):
+                uploads += [(copy, content)] if (content := archive.read(copy)) else []
+        types = typesystems.get(PurePosixPath(name).parent)
+        yield replace(
+            _member(archive, name, without_extension(document), path, notices, types),
+            user=user,
+            is_finished=may_count and document in settings.documents and user != UPLOAD,
+            layers=settings.layers,
+            uploads=tuple(uploads),
+        )
         notices = []
-
-
-def read_member(member: Member) -> Document:
-    if member.fault:
-        raise InputError(member.fault)
-    place, content, types = f"{member.path}!{member.name}", member.content or b"", member.typesystem
-    if _with_suffix([member.name], ".zip"):
-        with opened(BytesIO(content), place) as inner:
-            names = _with_suffix(inner.names, ".xmi")
-            if len(names) != 1:
-                raise InputError(f"it holds {len(names)} XMI files, not one. {_EXPORT_FIX}", place)
-            content = inner.read(names[0])
-            types = next(map(inner.read, _typesystems(inner).values()), types)
-        place += f"!{names[0]}"
-    if _with_suffix([member.name], ".json"):
-        document = read_cas_json(decode(content, place), member.id, place)
-    else:
-        declared = read_types(types, f"{member.path}!TypeSystem.xml") if types else ()
-        document = read_xmi(content, declared, member.id, place)
-    if _WORK.fullmatch(member.name):
-        document.id = member.id
-    document.notices[:0] = member.notices
-    return document

@@ -1,24 +1,27 @@
 """Finding annotation that a person left half-finished, and saying what discas makes of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from discas.core.cas import uima
-from discas.core.cas.discourse import Annotated, annotated_relations, readable
-from discas.core.cas.relation_links import PARTS, link_targets
+from discas.core.cas.discourse import (
+    TYPES_WITH_CONNECTIVE,
+    Marked,
+    annotated_relations,
+    readable,
+    unlinked,
+)
+from discas.core.cas.relation_links import PARTS
 from discas.core.cas.syntax import located
 from discas.core.cas.tree import annotated_links, annotated_tree
 from discas.core.cas.uima import Cas, FeatureStructure, TokenOffsets, describe, excerpt
 from discas.core.document import Document
 from discas.core.layers.relations import RELATIONS
 from discas.core.layers.tree import LINKS, TREE
-from discas.core.spans import runs
 from discas.core.values import RELATION_TYPES, Relation, Span
 
-TYPES_WITH_CONNECTIVE = ("Explicit", "AltLex", "AltLexC")
 
-
-def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
+def unfinished_annotation(cas: Cas, document: Document, with_tree: bool) -> list[str]:
     """One message for each flaw, with its text and the character at which it starts."""
     tokens = document.token_offsets
     relations = annotated_relations(cas, tokens)
@@ -33,9 +36,9 @@ def unfinished_annotation(cas: Cas, document: Document) -> list[str]:
         *_crossing_edus(cas, tokens),
         *_outside_edus(document, tokens),
         *_unfinished_relations(cas, tokens, relations),
-        *_unlinked_arguments(cas),
-        *tree_flaws,
-        *link_flaws,
+        *_unlinked_arguments(cas, tokens, readable(relations)),
+        *(tree_flaws if with_tree or not tree else ()),
+        *(link_flaws if with_tree or not tree else ()),
     ]
 
 
@@ -102,7 +105,9 @@ def _lacks(relation: Relation) -> list[str]:
     return [f"no {name}" for name, present in parts.items() if not present]
 
 
-def _unfinished_relations(cas: Cas, tokens: TokenOffsets, relations: Annotated) -> Iterator[str]:
+def _unfinished_relations(
+    cas: Cas, tokens: TokenOffsets, relations: Sequence[Marked]
+) -> Iterator[str]:
     if not tokens:
         return
     text = cas.sofa_string
@@ -110,28 +115,29 @@ def _unfinished_relations(cas: Cas, tokens: TokenOffsets, relations: Annotated) 
     def quoted(indices: tuple[int, ...]) -> str:
         return excerpt(text, *tokens.offsets(indices[0], indices[-1] + 1))
 
-    def place(relation: Relation, fs: FeatureStructure | None) -> str:
-        if fs is not None:
-            return _the(fs)
-        begin, _ = tokens.offsets(*runs(relation.connective)[0])
-        return f"the Connective {quoted(relation.connective)} at character {begin}"
-
-    if len(relations) > 1 and all(r.connective and not any(r[2:5]) for r, _ in relations):
+    # To delete a predicted Relation or its Connective is the ordinary way to reject it.
+    relations = [own for own in relations if not own.is_rejected]
+    if len(relations) > 1 and all(
+        r.connective and not any(r[2:5]) and not is_remnant for r, _, is_remnant in relations
+    ):
         # Marking connectives alone is a task of its own, so one line does for all of them.
         yield (
             f"none of the {len(relations)} connectives has arguments or a sense; the first is "
-            f"{place(*relations[0])}."
+            f"{_the(relations[0].annotation)}."
         )
         return
-    for relation, fs in relations:
+    for own in relations:
+        relation = own.relation
         shared = sorted(set(relation.arg1).intersection(relation.arg2))
-        if fs is not None and relation.type in RELATION_TYPES and not (shared or _lacks(relation)):
+        if own.host and relation.type in RELATION_TYPES and not (shared or _lacks(relation)):
             continue
-        name = place(relation, fs)
-        if fs is None:
-            yield f"{name} belongs to no Relation."
+        name = _the(own.annotation)
+        if not own.host:
+            yield f"{name} belongs to no Relation{', and is left out' * own.is_remnant}."
         elif not any(relation[1:4]):
             yield f"{name} links to nothing, and is left out."
+        elif own.is_remnant:
+            yield f"{name} is {relation.type} but has no connective, and is left out."
         elif lacks := _lacks(relation):
             known = [
                 f"{n} is {quoted(a)}"
@@ -145,10 +151,12 @@ def _unfinished_relations(cas: Cas, tokens: TokenOffsets, relations: Annotated) 
             yield f"both arguments of {name} hold {quoted(tuple(shared))}."
 
 
-def _unlinked_arguments(cas: Cas) -> Iterator[str]:
-    relations = cas.select(uima.RELATION)
-    for name, type_name, _ in PARTS[1:]:
-        linked = {id(target) for fs in relations for target in link_targets(fs, name)}
-        for fs in uima.select(cas, type_name):
-            if id(fs) not in linked:
+def _unlinked_arguments(
+    cas: Cas, tokens: TokenOffsets, relations: Sequence[Relation]
+) -> Iterator[str]:
+    """Those that discas wrote are left by rejected relations, unless a relation lacks one."""
+    for name, _, _ in PARTS[1:]:
+        is_missed = not all(getattr(relation, name) for relation in relations)
+        for _, fs in unlinked(cas, name, tokens):
+            if is_missed or not fs.checksum:
                 yield f"{_the(fs)} is linked to no Relation, and is left out."

@@ -19,6 +19,8 @@ from discas.core.errors import InputError
 from discas.core.limits import MAX_DOCUMENT_CHARACTERS
 from discas.core.pdtb_senses import SENSELESS_TYPES
 from discas.formats.inception.checks import overlapping_or_empty
+from discas.formats.inception.restoring import forget_confidences
+from discas.formats.inception.settings import CURATOR
 from discas.formats.inception.unfinished import unfinished_annotation
 from discas.formats.uima.utf16 import Utf16Offsets
 
@@ -165,8 +167,14 @@ def checked_document(cas: Cas, id: str, path: Path | str) -> Document:
     return Document.from_cas(cas, _own_id(cas) or id)
 
 
-def document_of(cas: Cas, id: str, path: Path | str) -> Document:
-    """`checked_document`, with a notice for all that is half-finished."""
+def document_of(cas: Cas, id: str, path: Path | str, with_tree: bool = True) -> Document:
+    """`checked_document`, with a notice for all that is half-finished.
+
+    Without `with_tree`, nobody was shown the tree, so it follows the EDUs without a notice.
+    """
+    if any(about.documentId == CURATOR for about in cas.select(uima.METADATA)):
+        forget_confidences(cas)
+    uima.remove(cas, cas.select(uima.FOCUS))
     for relation in cas.select(uima.RELATION):
         if relation.relationType in SENSELESS_TYPES and not relation.sense:
             relation.sense = relation.relationType
@@ -177,5 +185,5 @@ def document_of(cas: Cas, id: str, path: Path | str) -> Document:
                     link.role = ""
     document = checked_document(cas, id, path)
     with faults_of(path, "annotation"), uima.paused_gc():
-        document.notices += unfinished_annotation(cas, document)
+        document.notices += unfinished_annotation(cas, document, with_tree)
     return document

@@ -1,5 +1,6 @@
 """What the XMI and CAS JSON writers share: numbering, offsets, and a text that INCEpTION takes."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby, repeat
@@ -97,15 +98,42 @@ def java_float(value: float) -> str:
 
 
 def importable_text(cas: Cas, text: str) -> str:
-    """The text, with a stand-in wherever a token starts or ends in what INCEpTION would trim."""
-    tokens = cas.select(uima.TOKEN)
-    offsets = column(tokens, "begin") + [end - 1 for end in column(tokens, "end")]
+    """The text, with a stand-in where a token or block starts or ends in what INCEpTION trims."""
+    spans = [*cas.select(uima.TOKEN), *cas.select(uima.BLOCK)]
+    offsets = column(spans, "begin") + [end - 1 for end in column(spans, "end")]
     if not (edges := [offset for offset in offsets if text[offset : offset + 1] in BLANKS]):
         return text
     characters = list(text)
     for offset in edges:
         characters[offset] = _GRAPHEME_JOINER
     return "".join(characters)
+
+
+def showable(cas: Cas, text: str, *, may_change: bool) -> Cas:
+    """The CAS or a copy, with its sentences widened over all that is no token and no white space.
+
+    One such character outside the sentences, say a byte order mark, leaves INCEpTION's editor
+    blank. A sentence keeps its tokens, so it reads back the same.
+    """
+    sentences = uima.select(cas, uima.SENTENCE)
+    begins, ends = column(sentences, "begin"), column(sentences, "end")
+    gaps = list(zip([0, *ends], [*begins, len(text)], strict=True)) if sentences else []
+    strays = [n for n, (begin, end) in enumerate(gaps) if not BLANKS.issuperset(text[begin:end])]
+    if strays and (tokens := column(uima.select(cas, uima.TOKEN), "begin")):
+        strays = [n for n in strays if len({bisect_left(tokens, edge) for edge in gaps[n]}) == 1]
+    if not strays:
+        return cas
+    if not may_change:
+        cas = cas_graph.copy_cas(cas, cas.typesystem)
+        sentences = uima.select(cas, uima.SENTENCE)
+    for number in strays:
+        inside = [offset for offset in range(*gaps[number]) if text[offset] not in BLANKS]
+        if number == 0 or (number < len(sentences) and inside[0] > gaps[number][0]):
+            sentences[number].begin = inside[0]
+        else:
+            sentences[number - 1].end = inside[-1] + 1
+    cas_graph.reindex(cas)
+    return cas
 
 
 @uima.paused_gc()
