@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from discas.neural.stage import HeadParameters, NeuralStage
     from discas.neural.task import Example, Task
     from discas.parser import Parser, load
+    from discas.storage.files import read_text
     from discas.training.run import train
     from discas.views.notebook import show
 
@@ -96,6 +97,7 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "load",
+    "read_text",
     "run",
     "score",
     "show",
@@ -125,6 +127,7 @@ _HOMES = {
     "neural.stage": "HeadParameters NeuralStage",
     "neural.task": "Example Task",
     "parser": "Parser load",
+    "storage.files": "read_text",
     "training.run": "train",
     "views.notebook": "show",
 }

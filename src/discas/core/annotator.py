@@ -60,7 +60,11 @@ def _as_set(layers: str | Iterable[str]) -> frozenset[str]:
 
 
 class Annotator(Component[Settings]):
-    """One stage: it reads layers of a document and assigns others."""
+    """One stage: it reads layers of a document and assigns others.
+
+    Args:
+        parameters: Its settings, an instance of its `Parameters`.
+    """
 
     requires: frozenset[str] = frozenset()
     """The layers that it reads (see LAYERS), in any collection. `__init__` may set them."""
@@ -91,7 +95,11 @@ class Annotator(Component[Settings]):
 
     @abstractmethod
     def process(self, document: Document) -> None:
-        """Annotate one document. The result depends on that document alone."""
+        """Annotate one document. The result must depend on that document alone.
+
+        Args:
+            document: It has the layers in `requires`. Assign those in `provides`.
+        """
 
 
 class CasAnnotator(Annotator[Settings]):
@@ -161,11 +169,19 @@ class Trainable(ABC):
 
     @abstractmethod
     def fit(self, training: Training) -> None:
-        """Learn. Afterwards the component works without `load`."""
+        """Learn. Afterwards the component works without `load`.
+
+        Args:
+            training: The gold documents, the seed and the rest.
+        """
 
     @abstractmethod
     def save(self, folder: Path) -> None:
-        """Write what `load` reads from `parameters.model`; see `discas.storage.model_files`."""
+        """Write what `load` reads from `parameters.model`.
+
+        Args:
+            folder: An empty folder of the component's own.
+        """
 
 
 Pairs = Sequence[tuple[Document, Document]]

@@ -6,7 +6,13 @@ from pathlib import Path
 
 
 class DiscasError(Exception):
-    """A fault that the user can mend. The command line prints it without a traceback."""
+    """A fault that the user can mend. The command line prints it without a traceback.
+
+    Args:
+        message: What is wrong, and how to fix it.
+        path: The file that it is in.
+        line: The line that it is in.
+    """
 
     def __init__(
         self, message: str, path: Path | str | None = None, line: int | None = None

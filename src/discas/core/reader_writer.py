@@ -15,6 +15,13 @@ OTHER_TYPES: Final = "other types"
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """What the user asked of all readers.
+
+    Attributes:
+        encoding: That of the files which have no byte order mark and are not valid UTF-8.
+        language: The language of documents that name none.
+    """
+
     gold: bool = False
     """Whether to read a corpus's discourse marks as well as its text and syntax."""
     split: str | None = None
@@ -25,7 +32,13 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Source:
-    """One document, found but not yet parsed. It is cheap to make and can go to another process."""
+    """One document, found but not yet parsed. It is cheap to make and can go to another process.
+
+    Attributes:
+        id: The document's id.
+        path: The file that it is in.
+        line: The line at which it starts.
+    """
 
     id: str
     path: Path
@@ -47,16 +60,30 @@ class Reader(Component[Settings]):
 
     @classmethod
     def claims(cls, path: Path) -> bool:
-        """Whether a file, or a whole corpus folder, is in this reader's format."""
+        """Whether a file, or a whole corpus folder, is in this reader's format.
+
+        Args:
+            path: The file or folder.
+        """
         return path.name.lower().endswith(cls.suffixes) and not path.is_dir()
 
     def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
-        """The documents of a file or corpus folder, lazily and in a stable order."""
+        """The documents of a file or corpus folder, lazily and in a stable order.
+
+        Args:
+            path: The file or folder.
+            options: The split, the encoding and the rest.
+        """
         yield Source(path.stem, path)
 
     @abstractmethod
     def read(self, source: Source, options: ReadOptions) -> Document:
-        """Parse one document, or raise InputError with file, line and fix."""
+        """Parse one document, or raise `InputError` with file, line and fix.
+
+        Args:
+            source: What `scan` gave for it.
+            options: Discourse annotation is read only if `options.gold`.
+        """
 
 
 @dataclass(frozen=True)
@@ -90,7 +117,12 @@ class Writer(Component[Settings]):
     """The number of documents in the run. It is set before `placed` and `collect` are called."""
 
     @abstractmethod
-    def render(self, document: Document) -> Rendered: ...
+    def render(self, document: Document) -> Rendered:
+        """Turn one document into bytes.
+
+        Args:
+            document: The analysed document.
+        """
 
     def render_input(self, document: Document, origin: Origin) -> Rendered:
         """What a batch calls. Override it for a format that mirrors its input."""
@@ -107,7 +139,8 @@ class Writer(Component[Settings]):
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
         """The files for the whole collection, each as its name and its content in pieces.
 
-        `parts` gives each document's output name and `part` in input order. It streams from disk,
-        and may be iterated more than once.
+        Args:
+            parts: Each document's output name and `part`, in input order. It streams from disk, and
+                may be iterated more than once.
         """
         return iter(())

@@ -60,12 +60,27 @@ class Block(NamedTuple):
 
 
 class Span(NamedTuple):
+    """A run of tokens, such as a sentence.
+
+    Attributes:
+        start: Its first token.
+        stop: The token after its last.
+    """
+
     start: int
     stop: int
 
 
 class Word(NamedTuple):
-    """One syntactic word of a token that cannot be cut in the text (French du = de + le)."""
+    """One syntactic word of a token that cannot be cut in the text (French du = de + le).
+
+    Attributes:
+        form: The word as it would be written alone.
+        lemma: Its dictionary form.
+        upos: Its Universal Dependencies part of speech.
+        xpos: Its part of speech in the treebank's own tag set.
+        feats: Its morphological features, as in CoNLL-U.
+    """
 
     form: str
     lemma: str = ""
@@ -75,7 +90,21 @@ class Word(NamedTuple):
 
 
 class Token(NamedTuple):
-    """Tokens never overlap and are never empty. `form` is the text that the token covers."""
+    """A word or punctuation mark. Tokens never overlap and are never empty.
+
+    Attributes:
+        begin: Its first character.
+        end: The character after its last.
+        form: The text that it covers.
+        lemma: Its dictionary form.
+        upos: Its Universal Dependencies part of speech.
+        xpos: Its part of speech in the treebank's own tag set.
+        feats: Its morphological features, as in CoNLL-U.
+        head: The index of its syntactic head among the document's tokens; -1 for a sentence's root,
+            and None if it is not parsed.
+        deprel: Its dependency relation to that head.
+        words: Its syntactic words, if it has several.
+    """
 
     begin: int
     end: int
@@ -90,9 +119,14 @@ class Token(NamedTuple):
 
 
 class Constituent(NamedTuple):
-    """A phrase node. The layer is in pre-order, and `parent` is an index into it, or ROOT.
+    """A phrase of a constituency tree. Preterminals are not stored: they are the tokens' `xpos`.
 
-    Preterminals are not stored: they are the tokens' `xpos`.
+    Attributes:
+        start: Its first token.
+        stop: The token after its last.
+        label: Its category, such as NP.
+        parent: An index into the layer, which is in pre-order; -1 for a tree's top node.
+        function: Its function tag, such as SBJ.
     """
 
     start: int
@@ -103,7 +137,14 @@ class Constituent(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """`kind` is base (innermost, never overlapping), nested or projection."""
+    """A chunk, or the projection of a word.
+
+    Attributes:
+        start: Its first token.
+        stop: The token after its last.
+        label: Its category, such as NP.
+        kind: `base` (innermost, never overlapping), `nested` or `projection`.
+    """
 
     start: int
     stop: int
@@ -112,9 +153,15 @@ class Chunk(NamedTuple):
 
 
 class Boundary(NamedTuple):
-    """One token's bracket class, and the probability of each of BOUNDARY_LABELS.
+    """What a boundary stage decided about one token.
 
-    `start` is the probability that a flat segment starts at the token, if the model gives one.
+    Attributes:
+        label: The likeliest of the four classes below.
+        nothing: The probability that it neither opens nor closes an EDU.
+        left: The probability that it opens one.
+        right: The probability that it closes one.
+        both: The probability that it does both.
+        start: The probability that a flat segment starts at it, if the model gives one.
     """
 
     label: str = "nothing"
@@ -126,7 +173,14 @@ class Boundary(NamedTuple):
 
 
 class Edu(NamedTuple):
-    """The hull of an EDU's parts. `label` is its rhetorical function, where a corpus gives one."""
+    """An elementary discourse unit, with any that are nested inside it.
+
+    Attributes:
+        start: Its first token.
+        stop: The token after its last.
+        confidence: The probability that both edges are right; None if it was not predicted.
+        label: Its rhetorical function, where a corpus gives one.
+    """
 
     start: int
     stop: int
@@ -135,10 +189,16 @@ class Edu(NamedTuple):
 
 
 class TreeNode(NamedTuple):
-    """A node of the RST tree. The layer is in pre-order, and `parent` is an index into it, or ROOT.
+    """A node of the RST tree.
 
-    `nuclearity` (root, nucleus or satellite) and `relation` say what the node is to its parent:
-    the root has no relation, and a satellite's only nucleus has `span`.
+    Attributes:
+        start: Its first token.
+        stop: The token after its last.
+        parent: An index into the layer, which is in pre-order; -1 for the root.
+        nuclearity: What it is to its parent: `root`, `nucleus` or `satellite`.
+        relation: Its relation to its sisters. The root has none, and a satellite's only nucleus has
+            `span`.
+        confidence: The probability that it is right; None if it was not predicted.
     """
 
     start: int
@@ -150,7 +210,14 @@ class TreeNode(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A discourse dependency. `head` and `dependent` are indices into the document's EDUs."""
+    """A discourse dependency between two EDUs.
+
+    Attributes:
+        head: The index of the governing EDU in `document.edus`.
+        dependent: The index of the other.
+        relation: Its RST or SDRT relation.
+        confidence: The probability that it is right; None if it was not predicted.
+    """
 
     head: int
     dependent: int
@@ -164,7 +231,20 @@ def _product(confidences: Iterable[float | None]) -> float | None:
 
 
 class Relation(NamedTuple):
-    """A relation, possibly still without arguments or senses. Parts are ascending token indices."""
+    """A relation in the manner of the PDTB, possibly still without arguments or senses.
+
+    Attributes:
+        type: Explicit, Implicit, AltLex, AltLexC, EntRel, Hypophora or NoRel.
+        connective: The indices of the connective's tokens, ascending; empty if it has none.
+        arg1: Those of Arg1.
+        arg2: Those of Arg2.
+        senses: Its senses, the main one first, such as `Contingency.Cause.Reason`.
+        implicit_connective: The connective that could be inserted.
+        detection_confidence: The probability that there is a relation here.
+        argument_confidence: The probability that both arguments are exact.
+        sense_confidence: The probability that the first sense is right.
+        has_unscored_part: Whether a person or a stage changed a part, and gave it no confidence.
+    """
 
     type: str = "Explicit"
     connective: tuple[int, ...] = ()
@@ -191,10 +271,13 @@ class Relation(NamedTuple):
         return None if self.has_unscored_part else _product(self.confidences)
 
     def counted_confidence(self, with_sense: bool) -> float | None:
-        """The probability that it is there, and `with_sense` that its sense is right too.
+        """The probability of what a count takes from this relation.
 
-        Counts are filtered by this. Exact arguments are harder to find in some texts than in
-        others, so a filter by `confidence` would favour the other texts.
+        Exact arguments are harder to find in some texts than in others, so filtering counts by
+        `confidence` would favour the other texts.
+
+        Args:
+            with_sense: Whether its sense must be right, besides its being there.
         """
         return _product((self.detection_confidence, self.sense_confidence if with_sense else None))
 

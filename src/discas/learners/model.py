@@ -29,7 +29,14 @@ def _predictor(exported: Exported) -> Predictor:
 
 
 class Model:
-    """`classes` are the labels that it saw in training, sorted; `name` is the classifier's."""
+    """A trained classifier, as `fit` or `load_models` gives it.
+
+    Args:
+        name: The name of the classifier's class.
+        classes: The labels that it saw in training, sorted.
+        vocabulary: The features that it knows.
+        exported: Its weights, as plain arrays.
+    """
 
     def __init__(
         self, name: str, classes: Sequence[str], vocabulary: Vocabulary, exported: Exported
@@ -51,9 +58,18 @@ class Model:
         weights: ArrayLike | None = None,
         half_precision: bool = False,
     ) -> Self:
-        """Train on the `max_features` commonest features among those seen `min_count` times.
+        """Train a classifier. With fewer than two classes, or no features, it gives the classes'
+        shares.
 
-        With fewer than two classes, or no features, the model gives the classes' shares.
+        Args:
+            classifier: Which one, with its parameters.
+            rows: The examples.
+            labels: Each example's class.
+            seed: The classifier's `random_state`, unless it has its own.
+            min_count: Features that are seen less often are dropped.
+            max_features: Only so many of the commonest are kept.
+            weights: Each example's weight, if the classifier takes any.
+            half_precision: Store the weights in 16 bits.
         """
         from sklearn.utils import get_tags
 
@@ -84,7 +100,12 @@ class Model:
         return cls(classifier.name, classes.tolist(), vocabulary, exported)
 
     def probabilities(self, rows: Rows, classes: Sequence[str] | None = None) -> Scores:
-        """A row for each example and a column for each class; 0 for a class never seen."""
+        """A row for each example and a column for each class; 0 for a class never seen.
+
+        Args:
+            rows: The examples.
+            classes: The columns; by default the model's own classes.
+        """
         wanted = self.classes if classes is None else classes
         result = np.zeros((len(rows), len(wanted)))
         if len(rows):
@@ -95,7 +116,11 @@ class Model:
         return result
 
     def predict(self, rows: Rows) -> list[tuple[str, float]]:
-        """Each example's likeliest class and its probability; ("", 0) if no class was seen."""
+        """Each example's likeliest class and its probability; ("", 0) if no class was seen.
+
+        Args:
+            rows: The examples.
+        """
         if not self.classes:
             return [("", 0.0)] * len(rows)
         table = self.probabilities(rows)
@@ -134,7 +159,15 @@ def save_models(
     settings: Mapping[str, Any] | None = None,
     arrays: Mapping[str, NDArray[Any]] | None = None,
 ) -> None:
-    """Write a stage's classifiers, by name, with any settings and arrays of its own."""
+    """Write a stage's classifiers.
+
+    Args:
+        folder: The model's folder.
+        kind: A name for this kind of model, which `load_models` checks.
+        models: The classifiers, by name.
+        settings: JSON values of the stage's own.
+        arrays: Arrays of its own.
+    """
     described, packed = {}, dict(arrays or {})
     for key, model in models.items():
         described[key] = {"name": model.name, "classes": model.classes, **model.exported.settings}
@@ -144,7 +177,15 @@ def save_models(
 
 
 def load_models(folder: Path | None, kind: str) -> tuple[dict[str, Model], StoredModel]:
-    """What `save_models` wrote: the classifiers, and the stage's own settings and arrays."""
+    """Read what `save_models` wrote.
+
+    Args:
+        folder: The model's folder.
+        kind: The name that it was saved with.
+
+    Returns:
+        The classifiers by name, and the stage's own `settings` and `arrays`.
+    """
     stored = load_model(folder, kind)
     models = {}
     try:

@@ -49,7 +49,12 @@ class Rows:
     def from_names(
         cls, examples: Iterable[Sequence[str]], numbers: ArrayLike | None = None
     ) -> Self:
-        """From each example's feature names, such as `word=when`."""
+        """Examples from the names of their features.
+
+        Args:
+            examples: For each, names such as `word=when`.
+            numbers: For each, a row of numeric features.
+        """
         listed = list(examples)
         keys = name_keys([name for names in listed for name in names])
         return cls(keys, np.array([len(names) for names in listed], np.int64), _floats(numbers))

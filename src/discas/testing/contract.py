@@ -32,9 +32,12 @@ def check_annotator(
 ) -> None:
     """Raise an AssertionError that says how an annotator breaks the contract, if it does.
 
-    `annotator` is an instance, or anything that `use` takes. `documents` hold every layer that it
-    reads or learns; by default they are two short English texts. `optional` names layers that it
-    reads where they are there, but does not require. `train=False` leaves out `fit` and `save`.
+    Args:
+        annotator: An instance, or anything that `use` takes.
+        documents: Documents with every layer that it reads or learns; by default two short English
+            texts.
+        optional: Layers that it reads where they are there, but does not require.
+        train: False leaves out `fit` and `save`.
     """
     if isinstance(annotator, str):
         annotator = create_alone(annotator)

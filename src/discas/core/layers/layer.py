@@ -33,11 +33,15 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Layer(Generic[Value]):
-    """`Layer("org.example.Doubt", Doubt)` is all that a plug-in has to write.
+    """A kind of annotation. `Layer("org.example.Doubt", Doubt)` is all that a plug-in has to write.
 
-    Its `name` is the full name of its UIMA type. Its `value` is a NamedTuple of `start`, `stop`
-    and further fields that are `str`, `int`, `float` or `bool`, or None. The UIMA type and the
-    JSON form follow from those fields. A subclass can override any method.
+    The UIMA type and the JSON form follow from the fields of `value`. A subclass can override any
+    method.
+
+    Attributes:
+        name: The full name of its UIMA type.
+        value: A NamedTuple of `start`, `stop` and further fields that are `str`, `int`, `float` or
+            `bool`, or None.
     """
 
     name: str
@@ -116,7 +120,12 @@ class Layer(Generic[Value]):
         return before
 
     def faults(self, values: Sequence[Value], document: DocumentView) -> Iterator[str]:
-        """Each rule that the values break."""
+        """A message for each rule that the values break.
+
+        Args:
+            values: The layer's values.
+            document: The document that holds them.
+        """
         count = len(document.tokens)
         for value in values:
             start, stop = _span(value)
@@ -132,7 +141,12 @@ class Layer(Generic[Value]):
         return _span(value)
 
     def moved(self, values: Sequence[Value], move: Move) -> Iterable[Value]:
-        """The values after the move. A span may come out empty: a score counts that as wrong."""
+        """The values on new tokens. A span may come out empty: a score counts that as wrong.
+
+        Args:
+            values: The layer's values.
+            move: The way from the old tokens and layers to the new ones.
+        """
         if any(map(move.renumbers, self.depends_on)):
             return ()
         return [_on(value, move.span(*_span(value))) for value in values]
@@ -203,6 +217,10 @@ class Layer(Generic[Value]):
         """For each of `metrics`, the hashable items that must equal the gold's to be right.
 
         By default that is each value but for its floats, which are taken for confidences.
+
+        Args:
+            values: The layer's values.
+            document: The document that holds them.
         """
         items = [(_span(value), plain_spans.labels(self._fields(value))) for value in values]
         return dict.fromkeys(self.metrics, items)

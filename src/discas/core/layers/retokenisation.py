@@ -9,6 +9,14 @@ from discas.core.values import Span
 
 
 class Move:
+    """A change of tokens, or of a layer, that other layers have to follow.
+
+    Args:
+        span: Gives the new tokens for the `start` and `stop` of old ones.
+        before: The layers as they were.
+        document: The document as it is now.
+    """
+
     def __init__(
         self,
         span: Callable[[int, int], Span],
@@ -23,10 +31,19 @@ class Move:
         """It has the new tokens, and the layers that come before the one that is moving."""
 
     def indices(self, tokens: Iterable[int]) -> tuple[int, ...]:
+        """The new tokens for some old ones.
+
+        Args:
+            tokens: Ascending indices of old tokens.
+        """
         return tuple(sorted({index for run in runs(tokens) for index in range(*self.span(*run))}))
 
     def positions(self, name: str) -> list[int | None]:
-        """For each of a layer's former values, its index now, or None if it is gone."""
+        """For each of a layer's former values, its index now, or None if it is gone.
+
+        Args:
+            name: The layer, such as `EDU`.
+        """
         layer = self.document.layer(name)
         if layer is None:
             return []
