@@ -5,7 +5,7 @@ DISCAS := $(BIN)/discas
 GUM = $(DISCAS_CORPORA)/gum
 ANNODIS = $(DISCAS_CORPORA)/disrpt/fra.sdrt.annodis
 
-.PHONY: demo dev test lint models scores bench corpora
+.PHONY: demo dev test lint docs models scores bench corpora
 
 # The bundled pipelines on the example texts. Once installed, it needs no network.
 demo: $(VENV)/base.installed
@@ -31,6 +31,10 @@ lint: dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual as a site. A broken link fails it.
+docs: dev
+	$(BIN)/mkdocs build
 
 # $(call rebuild,PIPELINE,CORPUS,STAGE=MODEL ...) trains a pipeline and puts its models in models/.
 # One thread, since sums depend on their order.

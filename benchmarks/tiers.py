@@ -25,9 +25,9 @@ from discas.evaluation.tables import Table
 
 # How often a run reads its dev split, so that it lasts some ten seconds.
 COPIES = {
-    "GUM": {"en": 1, "en-0.1": 1, "multi": 1, "fast-en": 10, "spacy-en": 2}
+    "GUM": {"en": 1, "multi": 1, "fast-en": 10, "spacy-en": 2}
     | dict.fromkeys(("classic-en", "paper-edu-en"), 6),
-    "ANNODIS": {"fr": 5, "fr-0.1": 5, "fast-fr": 50, "spacy-fr": 10}
+    "ANNODIS": {"fr": 5, "fast-fr": 50, "spacy-fr": 10}
     | dict.fromkeys(("classic-fr", "paper-edu-fr"), 30),
     "PCC": {"de": 7},
 }
@@ -148,7 +148,7 @@ def main() -> None:
         parser.error("set DISCAS_CORPORA to the folder that holds gum/ and disrpt/")
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"unknown section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
-    subprocess.run([DISCAS, "download", "en", "fr", "en-0.1", "fr-0.1"], check=True)
+    subprocess.run([DISCAS, "download", "en", "fr"], check=True)
     runs = Runs(arguments.corpora, ROOT / "out" / "scores")
     for name in arguments.sections or SECTIONS:
         with tempfile.TemporaryDirectory() as scratch:
