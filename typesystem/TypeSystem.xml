@@ -563,5 +563,66 @@
         </featureDescription>
       </features>
     </typeDescription>
+    <typeDescription>
+      <name>discas.type.SecondaryEdge</name>
+      <description>An eRST relation between two nodes that the tree cannot hold. It lies on its Dependent.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>Governor</name>
+          <description>The target.</description>
+          <rangeTypeName>discas.type.TreeNode</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>Dependent</name>
+          <description>The source.</description>
+          <rangeTypeName>discas.type.TreeNode</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>relation</name>
+          <description>An RST relation.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>discas.type.Signal</name>
+      <description>An eRST cue to a relation. It lies on the node that has the relation, or on the source of a secondary edge.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+      <features>
+        <featureDescription>
+          <name>signalType</name>
+          <description>Such as dm, lexical or graphical.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>subtype</name>
+          <description>Such as indicative_word or colon.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>status</name>
+          <description>The mark that the corpus gives it, such as gold.</description>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>edgeTarget</name>
+          <description>The target of the secondary edge that it signals; unset for a relation of the tree.</description>
+          <rangeTypeName>discas.type.TreeNode</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>words</name>
+          <description>Its words, if it has any.</description>
+          <rangeTypeName>uima.cas.FSArray</rangeTypeName>
+          <elementType>discas.type.SignalWords</elementType>
+          <multipleReferencesAllowed>false</multipleReferencesAllowed>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>discas.type.SignalWords</name>
+      <description>Adjacent words that belong to a Signal.</description>
+      <supertypeName>uima.tcas.Annotation</supertypeName>
+    </typeDescription>
   </types>
 </typeSystemDescription>

@@ -3,7 +3,8 @@
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.reader_writer import Reader, ReadOptions, Source
-from discas.core.values import Edu
+from discas.core.values import Edu, Token
+from discas.formats.alignment import TokenFinder
 from discas.formats.plain import add_tokens
 from discas.formats.rst import dis, rsd, segments
 from discas.formats.rst.brackets import parse_brackets
@@ -29,17 +30,27 @@ class RstReader(Reader[Parameters]):
     suffixes = (".rsd", ".rs3", ".rs4", ".dis")
 
     def read(self, source: Source, options: ReadOptions) -> Document:
+        from discas.formats.rst.erst import Erst, add_erst
+        from discas.formats.rst.rs3 import parse_rs4
+
+        further = Erst()
         if source.path.suffix.lower() == ".rsd":
             found = rsd.parse_rsd(source, options.encoding)
         elif source.path.suffix.lower() == ".dis":
             found = dis.parse_dis(source, options.encoding)
         else:
-            from discas.formats.rst.rs3 import parse_rs3
-
-            found = parse_rs3(source, options.encoding)
+            found, further = parse_rs4(source, options.encoding)
         document = Document(found.text, source.id, options.language)
         if not found.texts:
             document.notices.append("the file holds no segment.")
-        if options.gold:
-            segments.add_segmentation(document, found, add_tokens(document, found.spans))
+        if not options.gold:
+            return document
+        if further.words:
+            # A file with signals is tokenised already.
+            document.tokens = [Token(a, b, document.text[a:b]) for a, b in further.words]
+        else:
+            add_tokens(document, found.spans)
+        finder = TokenFinder(document.tokens)
+        segments.add_segmentation(document, found, finder)
+        add_erst(document, further, finder)
         return document

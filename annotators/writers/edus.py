@@ -77,8 +77,14 @@ class Rs3Writer(_RstWriter):
         return format_rs3(document)
 
 
-class Rs4Writer(Rs3Writer):
+class Rs4Writer(_RstWriter):
+    holds = _RstWriter.holds | {"SecondaryEdge", "Signal"}
     suffix = ".rs4"
+
+    def format(self, document: Document) -> bytes:
+        from discas.formats.rst.rs3 import format_rs3
+
+        return format_rs3(document, with_erst=True)
 
 
 class RsdWriter(_RstWriter):

@@ -247,18 +247,6 @@ def test_what_a_format_cannot_hold_is_named(tmp_path, capsys):
     assert "RST trees" in capsys.readouterr().err
 
 
-def test_signals_and_secondary_edges_are_named_as_left_out(tmp_path):
-    extras = (
-        '<secedges><secedge id="1-3"/></secedges><signals><signal source="2"/></signals></body>'
-    )
-    content = (CASES / "same.rs3").read_text().replace("</body>", extras)
-    [document] = read(saved(tmp_path / "a.rs4", content))
-    assert (len(document.tree), document.notices) == (
-        5,
-        ["left out 2 signals and secondary edges."],
-    )
-
-
 @pytest.mark.parametrize("name", ["a.rsd", "a.dis"])
 def test_an_empty_file_gets_a_notice(tmp_path, name):
     assert read(saved(tmp_path / name, "\n"))[0].notices == ["the file holds no segment."]

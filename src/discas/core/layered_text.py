@@ -19,6 +19,8 @@ from discas.core.layers.edus import BOUNDARIES, EDUS
 from discas.core.layers.layer import Layer, Part
 from discas.core.layers.relations import RELATIONS
 from discas.core.layers.retokenisation import Move
+from discas.core.layers.secondary_edges import SECONDARY_EDGES
+from discas.core.layers.signals import SIGNALS
 from discas.core.layers.syntax import CHUNKS, CONSTITUENTS, SENTENCES
 from discas.core.layers.tokens import TOKENS
 from discas.core.layers.tree import LINKS, TREE
@@ -65,6 +67,8 @@ class LayeredText:
     _nodes = _Attribute(TREE)
     tree = _TreeAttribute(TREE)
     links = _Attribute(LINKS)
+    secondary_edges = _Attribute(SECONDARY_EDGES)
+    signals = _Attribute(SIGNALS)
 
     def __init__(self, text: str, id: str = "document", language: str = "") -> None:
         self.id = id

@@ -225,6 +225,32 @@ class Link(NamedTuple):
     confidence: float | None = None
 
 
+class SecondaryEdge(NamedTuple):
+    """eRST: a further relation between two nodes of the tree, which are given by their spans.
+
+    `source` is to `target` as a satellite is to its nucleus.
+    """
+
+    source: Span
+    target: Span
+    relation: str
+
+
+class Signal(NamedTuple):
+    """eRST: a cue to a relation. Its `tokens` are ascending indices; layout, for one, has none.
+
+    It signals the relation of the tree's node with the span `source` to its parent or, if it has a
+    `target`, the secondary edge between those two. `status` is the corpus's own mark: `gold`.
+    """
+
+    type: str
+    subtype: str
+    tokens: tuple[int, ...]
+    source: Span
+    target: Span | None = None
+    status: str = ""
+
+
 def _product(confidences: Iterable[float | None]) -> float | None:
     known = [part for part in confidences if part is not None]
     return round(prod(known), 4) if known else None

@@ -90,7 +90,20 @@ def encoding_of(file: BufferedReader, encoding: str = _UTF8) -> str:
     return _UTF8
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
+def read_text(path: Path, encoding: str = _UTF8) -> str:
+    """Read a text file as discas's own readers do.
+
+    Args:
+        path: The file.
+        encoding: The encoding of a file that has no byte order mark and is not valid UTF-8. A
+            reader passes `options.encoding`.
+
+    Returns:
+        The text without its byte order mark, and with its line ends as they are.
+
+    Raises:
+        InputError: The file cannot be read, or fits none of these encodings.
+    """
     try:
         return decode(path.read_bytes(), path, encoding)
     except OSError as error:

@@ -43,6 +43,9 @@ ARG2: Final = "discas.type.Arg2"
 RELATION: Final = "discas.type.Relation"
 TREE_NODE: Final = "discas.type.TreeNode"
 LINK: Final = "discas.type.Link"
+SECONDARY_EDGE: Final = "discas.type.SecondaryEdge"
+SIGNAL: Final = "discas.type.Signal"
+SIGNAL_WORDS: Final = "discas.type.SignalWords"
 
 BOOKKEEPING: Final = (
     "uima.",

@@ -5,6 +5,8 @@ from typing import Any, Final
 from discas.core.layers.edus import BOUNDARIES, EDUS
 from discas.core.layers.layer import Layer
 from discas.core.layers.relations import RELATIONS
+from discas.core.layers.secondary_edges import SECONDARY_EDGES
+from discas.core.layers.signals import SIGNALS
 from discas.core.layers.syntax import CHUNKS, CONSTITUENTS, SENTENCES
 from discas.core.layers.tokens import TOKENS
 from discas.core.layers.tree import LINKS, TREE
@@ -20,7 +22,7 @@ BASIC: Final[tuple[Layer[Any], ...]] = (
 )
 """Those that every writer knows of, and names itself if its format cannot hold them."""
 
-BUILT_IN: Final[tuple[Layer[Any], ...]] = (*BASIC, TREE, LINKS)
+BUILT_IN: Final[tuple[Layer[Any], ...]] = (*BASIC, TREE, LINKS, SECONDARY_EDGES, SIGNALS)
 """Each comes after those that it depends on."""
 
 LAYERS: Final = tuple(

@@ -195,7 +195,7 @@ TREE: Final[Layer[TreeNode]] = _Tree(
     depends_on=("EDU",),
     may_be_empty=False,
     json_type=_NodeEntry,
-    keeps={"tree": ("Tree", "Link")},
+    keeps={"tree": ("Tree", "Link", "SecondaryEdge", "Signal")},
 )
 LINKS: Final[Layer[Link]] = _Links(
     "Link",

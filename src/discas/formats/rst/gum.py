@@ -11,6 +11,8 @@ from discas.formats.alignment import TokenFinder
 from discas.formats.gold import complete_relations, mark_relations, without_masked
 from discas.formats.pdtb import pipe
 from discas.formats.rst import rsd, segments
+from discas.formats.rst.erst import add_erst
+from discas.formats.rst.rs3 import parse_rs4
 from discas.formats.sources import lines_of, text_of, whole
 from discas.formats.treebanks import penn
 from discas.formats.treebanks.conllu import parse_conllu
@@ -27,11 +29,12 @@ def _splits(folder: Path) -> dict[str, set[str]]:
     return splits
 
 
-def _annotation_files(root: Path, name: str) -> tuple[Path, Path, Path, Path]:
+def _annotation_files(root: Path, name: str) -> tuple[Path, ...]:
     pdtb = root / "rst" / "gdtb" / "pdtb"
     return (
         root / "const" / f"{name}.ptb",
         root / "rst" / "dependencies" / f"{name}.rsd",
+        root / "rst" / "rstweb" / f"{name}.rs4",
         pdtb / "gold" / "00" / name,
         pdtb / "raw" / "00" / name,
     )
@@ -54,11 +57,15 @@ def scan_gum(folder: Path, options: ReadOptions) -> Iterator[Source]:
 
 def read_gum_document(source: Source, options: ReadOptions) -> Document:
     document = parse_conllu(source, replace(options, language="en")).document
-    trees, edus, pipes, raw = _annotation_files(source.path.parent.parent, source.path.stem)
+    trees, edus, erst, pipes, raw = _annotation_files(source.path.parent.parent, source.path.stem)
     if trees in source.companions:
         penn.add_trees(document, penn.parse_trees(text_of(whole(trees)), trees), trees)
-    if edus in source.companions:
-        # These hold the same trees as rst/rstweb/, and are quicker to read.
+    if erst in source.companions:
+        found, further = parse_rs4(whole(erst))
+        finder = TokenFinder.in_other_spacing(document.tokens, found.text, erst)
+        segments.add_segmentation(document, found, finder)
+        add_erst(document, further, finder)
+    elif edus in source.companions:
         found = rsd.parse_rsd(whole(edus))
         finder = TokenFinder.in_other_spacing(document.tokens, found.text, edus)
         segments.add_segmentation(document, found, finder)

@@ -5,6 +5,8 @@ A satellite's parent is its nucleus. A nucleus's parent is a group, of the type 
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain
 from typing import Final, cast
 
 from lxml import etree
@@ -13,6 +15,7 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.reader_writer import Source
 from discas.core.rst_relations import CLASSIC, GUM, Inventory
+from discas.core.spans import flat_segments
 from discas.core.tree_shape import (
     NUCLEUS,
     SATELLITE,
@@ -22,7 +25,9 @@ from discas.core.tree_shape import (
     children_of,
     is_same_unit,
 )
-from discas.core.values import ROOT, TreeNode
+from discas.core.values import ROOT, SecondaryEdge, Span, TreeNode
+from discas.formats.alignment import CharacterSpan
+from discas.formats.rst.erst import Erst, format_erst, parse_erst, words_of_tokens
 from discas.formats.rst.segments import Segmentation
 from discas.formats.sources import bytes_of, text_of
 from discas.formats.xml import Element, parse_xml, xml_safe
@@ -32,6 +37,10 @@ _DECLARATION: Final = re.compile(r"\A<\?xml[^>]*>")
 
 
 def parse_rs3(source: Source, encoding: str = "utf-8") -> Segmentation:
+    return parse_rs4(source, encoding)[0]
+
+
+def parse_rs4(source: Source, encoding: str = "utf-8") -> tuple[Segmentation, Erst]:
     """`encoding` is for a file that states none, as RSTTool's do not."""
     content = bytes_of(source)
     if not _OWN_ENCODING.match(content):
@@ -55,9 +64,25 @@ def parse_rs3(source: Source, encoding: str = "utf-8") -> Segmentation:
         nodes.append(TreeNode(index, index + (index < len(segments)), 2 * index, NUCLEUS, SPAN))
     lines = [cast(int, element.sourceline) for element in elements for _ in range(2)]
     found = Segmentation.of_nodes([(each.text or "").strip() for each in segments], nodes, lines)
-    if extras := len(root.findall("body/signals/signal") + root.findall("body/secedges/secedge")):
-        found.notices.append(f"left out {extras} signals and secondary edges.")
-    return found
+    if root.find("body/signals") is None and root.find("body/secedges") is None:
+        return found, Erst()
+    spans, alone, related = _extents(nodes, found.spans), {}, {}
+    for index, element in enumerate(elements):
+        id, is_only_nucleus = element.get("id", ""), element.get("relname") == SPAN
+        alone[id], related[id] = spans[2 * index + 1], spans[2 * index + is_only_nucleus]
+    return found, parse_erst(root, found.text, alone, related)
+
+
+def _extents(nodes: list[TreeNode], segments: list[CharacterSpan]) -> list[Span]:
+    """The characters of each node, from its first segment to its last."""
+    begins: dict[int, int] = {}
+    ends: dict[int, int] = {}
+    filled = [(2 * index + 1, span) for index, span in enumerate(segments) if span[0] < span[1]]
+    for edges, leaves, side in ((begins, filled, 0), (ends, filled[::-1], 1)):
+        for node, span in leaves:
+            while node != ROOT and node not in edges:
+                edges[node], node = span[side], nodes[node].parent
+    return [Span(begins.get(node, 0), ends.get(node, 0)) for node in range(len(nodes))]
 
 
 def _parents(elements: list[Element], source: Source) -> dict[int, int]:
@@ -92,9 +117,13 @@ def _nuclei(root: Element, elements: list[Element], parents: dict[int, int]) -> 
     return nuclei
 
 
-def format_rs3(document: Document) -> bytes:
+def format_rs3(document: Document, *, with_erst: bool = False) -> bytes:
     found = Segmentation.of_document(document)
-    inventory = _inventory(found.tree)
+    segments = flat_segments(document.edus, len(document.tokens)) if with_erst else []
+    if with_erst and document.signals:
+        words = words_of_tokens(document)
+        found.texts = [" ".join(chain.from_iterable(words[slice(*each)])) for each in segments]
+    inventory = _inventory(found.tree, document.secondary_edges if with_erst else ())
     root = etree.Element("rst")
     relations = etree.SubElement(etree.SubElement(root, "header"), "relations")
     for kind, names in zip(("rst", "multinuc"), inventory, strict=True):
@@ -103,11 +132,18 @@ def format_rs3(document: Document) -> bytes:
     body = etree.SubElement(root, "body")
     for number, text in enumerate(found.texts, 1):
         etree.SubElement(body, "segment", id=str(number)).text = xml_safe(text)
-    _add_groups(body, found.tree, inventory)
+    elements = _add_groups(body, found.tree, inventory)
+    if with_erst and document.tree:
+        ids = {
+            (segments[node.start].start, segments[node.stop - 1].stop): str(elements[n].get("id"))
+            for n, node in enumerate(found.tree)
+            if n in elements
+        }
+        format_erst(root, document, ids)
     return etree.tostring(root, encoding="utf-8", pretty_print=True)
 
 
-def _inventory(tree: Tree) -> Inventory:
+def _inventory(tree: Tree, edges: Sequence[SecondaryEdge]) -> Inventory:
     """The tree's relations, and the rest of their inventory for an annotator to choose from."""
     named = [node for node in tree if node.relation not in ("", SPAN, UNATTACHED)]
     used = Inventory(
@@ -115,10 +151,13 @@ def _inventory(tree: Tree) -> Inventory:
         frozenset(node.relation for node in named if node.nuclearity == NUCLEUS),
     )
     known = next((each for each in (CLASSIC, GUM) if used.names <= each.names), used)
-    return Inventory(*(ours | theirs for ours, theirs in zip(used, known, strict=True)))
+    satellite, multinuclear = (ours | theirs for ours, theirs in zip(used, known, strict=True))
+    further = {edge.relation for edge in edges if edge.relation} - multinuclear
+    return Inventory(satellite | further, multinuclear)
 
 
-def _add_groups(body: Element, tree: Tree, inventory: Inventory) -> None:
+def _add_groups(body: Element, tree: Tree, inventory: Inventory) -> dict[int, Element]:
+    """Returns the element that stands for each node, and has its relation."""
     segments = list(body)
     last_id = len(segments)
 
@@ -155,3 +194,4 @@ def _add_groups(body: Element, tree: Tree, inventory: Inventory) -> None:
             attach(elements[child], elements[index], tree[child].relation)
         for child in satellites:
             attach(elements[child], target, tree[child].relation)
+    return elements

@@ -65,6 +65,8 @@ def parse_rsd(source: Source, encoding: str = "utf-8") -> Segmentation:
             raise InputError(stray, source.path, number)
         elif row[6] not in ("0", "_", "", "-1"):
             found.notices.append(f"on line {number}, {stray}")
+    if any(column not in ("", "_") for _, row in rows for column in row[8:10]):
+        found.notices.append("left out eRST's signals and secondary edges. Read them from .rs4.")
     nodes, segments = _nodes(len(rows), attachments)
     found.set_tree(nodes, [rows[segment][0] for segment in segments])
     return found
