@@ -13,10 +13,9 @@ validation:
   anchors: warn
 
 theme:
-  name: material
-  # No request goes to a font service.
-  font: false
-  features: [navigation.sections, content.code.copy, search.highlight]
+  name: readthedocs
+  # It would be fetched from another site.
+  highlightjs: false
 
 markdown_extensions:
   - pymdownx.superfences
