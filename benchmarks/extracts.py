@@ -60,17 +60,27 @@ def summaries(analysed, budgets=(50, 100)):
 
 
 def by_paragraphs(document, words):
-    """Where chunks begin if whole paragraphs are packed, and a longer one is cut at sentences."""
-    count, tokens = WordCounter(document), document.tokens
-    paragraphs = [tokens[start].begin for start in paragraph_starts(document.text, tokens)]
-    sentences = [tokens[sentence.start].begin for sentence in document.sentences]
-    begins = [0]
-    for begin, end in pairwise([*paragraphs, len(document.text)]):
-        inner = [at for at in sentences if begin < at < end] if count(begin, end) > words else []
-        for left, right in pairwise([begin, *inner, end]):
-            if left > begins[-1] and count(begins[-1], right) > words:
-                begins.append(left)
-    return begins
+    """Where chunks begin if paragraphs are packed, and what is too long is cut at sentences, or
+    else at words. Recursive text splitters work so."""
+    count, begins = WordCounter(document), [token.begin for token in document.tokens]
+    levels = [
+        [begins[start] for start in paragraph_starts(document.text, document.tokens)],
+        [begins[sentence.start] for sentence in document.sentences],
+        begins,
+    ]
+
+    def parts(begin, end, level):
+        if level == len(levels) or count(begin, end) <= words:
+            yield begin, end
+            return
+        for part in pairwise([begin, *(at for at in levels[level] if begin < at < end), end]):
+            yield from parts(*part, level + 1)
+
+    cuts = [0]
+    for begin, end in parts(0, len(document.text), 0):
+        if begin > cuts[-1] and count(cuts[-1], end) > words:
+            cuts.append(begin)
+    return cuts
 
 
 def severed(gold, begins):
@@ -91,7 +101,7 @@ def severed(gold, begins):
 
 def chunkings(analysed, budgets=(50, 100, 200)):
     size = sum(WordCounter(own)(0, len(own.text)) for _, own in analysed)
-    print("\n| Limit | Mean words | Gold relations | Cut by `chunks` | By paragraphs | Difference |")
+    print("\n| Limit | Mean words | Gold relations | `chunks` | Baseline | Difference |")
     print("|---|---|---|---|---|---|")
     for words in budgets:
         ours = [[piece.begin for piece in chunks(own, words)] for _, own in analysed]
@@ -99,7 +109,7 @@ def chunkings(analysed, budgets=(50, 100, 200)):
         # The baseline gets the limit at which it makes as many chunks.
         candidates = (
             [by_paragraphs(own, limit) for _, own in analysed]
-            for limit in range(words // 2, words + 1)
+            for limit in range(words * 3 // 4, words + 1)
         )
         theirs = min(candidates, key=lambda each: abs(sum(map(len, each)) - count))
         means = f"{size / count:.0f} and {size / sum(map(len, theirs)):.0f}"
@@ -109,7 +119,9 @@ def chunkings(analysed, budgets=(50, 100, 200)):
         )
         for at, name in enumerate(("PDTB, all", "PDTB, causes and conditions", "RST links")):
             totals = cut[:, at, 1]
-            shares = " | ".join(f"{each[:, at, 0].sum() / totals.sum():.1%}" for each in (cut, base))
+            shares = " | ".join(
+                f"{each[:, at, 0].sum() / totals.sum():.1%}" for each in (cut, base)
+            )
             gain = interval(cut[:, at, 0] - base[:, at, 0], totals)
             print(f"| {words} | {means} | {name} | {shares} | {gain} |")
 

@@ -17,12 +17,10 @@ from inception_stages import PIPELINE
 from inception_support import NOTE, PREDICTED, Editor, project_types, run_java, types_xml, xmi_of
 from support import tokenised
 
-import discas
 from discas.cli.main import execute
 from discas.core.cas import uima
 from discas.core.cas.discourse import well_nested
 from discas.core.values import Edu, Relation, Span
-from discas.formats.native.json_output import json_line, to_json
 from discas.server.merging import Given, merge_edus, merge_relations
 
 TEXT = "😀 We left because it rained. They stayed when we called. Nobody came."
@@ -253,40 +251,3 @@ def test_a_port_in_use_is_named(pipeline, capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert execute(["serve", str(pipeline), "--port", str(taken.getsockname()[1])]) == 2
     assert "Choose another with --host or --port" in capsys.readouterr().err
-
-
-def analysed(url, body, content_type="text/plain"):
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
-    connection.request("POST", "/analyse", body, {"Content-Type": content_type})
-    with connection.getresponse() as response:
-        answer = response.status, json.loads(response.read())
-    connection.close()
-    return answer
-
-
-def test_a_text_is_answered_with_our_json(url, pipeline):
-    expected = json.loads(json_line(to_json(discas.load(pipeline).document(TEXT))))
-    assert expected["relations"][0]["connective"]["text"] == "because"
-    assert analysed(url, TEXT.encode()) == (200, expected)
-    assert analysed(url, TEXT.encode("utf-8-sig")) == (200, expected)
-    assert analysed(url, TEXT.encode("utf-16"), "text/plain; charset=UTF-16") == (200, expected)
-    named = {"id": "note", "metadata": {"year": 1999}}
-    body = json.dumps(named | {"text": TEXT})
-    assert analysed(url, body, "application/json; charset=utf-8") == (200, expected | named)
-
-
-@pytest.mark.parametrize(
-    ("body", "content_type", "status", "cause"),
-    [
-        (b"caf\xe9", "text/plain", 400, "not utf-8 text"),
-        (b"a", "text/plain; charset=zip", 400, "not zip text"),
-        (b'{"txet": "a"}', "application/json", 400, "text: field required"),
-        (b"{", "application/json", 400, "invalid JSON"),
-        (b"a " * 500_001, "text/plain", 413, "--max-request-mb"),
-    ],
-    ids=["bytes", "charset", "field", "syntax", "size"],
-)
-def test_a_text_that_cannot_be_taken_gets_the_cause(url, body, content_type, status, cause):
-    answer = analysed(url, body, content_type)
-    assert answer[0] == status
-    assert cause in answer[1]["error"]

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from importlib.util import find_spec
-from ipaddress import ip_address
 from typing import Annotated
 
 import typer
@@ -18,7 +17,12 @@ _MEGABYTE = 1_000_000
 def serve(
     pipeline: PipelineName,
     host: Annotated[
-        str, typer.Option("--host", metavar="ADDRESS", help="The address to listen on.")
+        str,
+        typer.Option(
+            "--host",
+            metavar="ADDRESS",
+            help="The address to listen on. Any but this machine's own needs $DISCAS_TOKEN.",
+        ),
     ] = "127.0.0.1",
     port: Annotated[
         int, typer.Option("--port", min=0, max=65535, metavar="N", help="0 takes a free one.")
@@ -26,23 +30,36 @@ def serve(
     max_request_mb: Annotated[
         int, typer.Option("--max-request-mb", min=1, metavar="N", help="The largest request.")
     ] = MAX_REQUEST_BYTES // _MEGABYTE,
+    workers: Annotated[
+        int,
+        typer.Option(
+            "--workers",
+            min=1,
+            metavar="N",
+            help="The requests to work on at once. One more process keeps short ones moving.",
+        ),
+    ] = 1,
+    queue: Annotated[
+        int,
+        typer.Option("--queue", min=0, metavar="N", help="The requests that may wait."),
+    ] = 64,
     overrides: Overrides = None,
 ) -> None:
-    """Answer POST /analyse with JSON, and suggest annotations to INCEpTION as its recommender."""
-    if not (find_spec("starlette") and find_spec("uvicorn")):
+    """Analyse documents over HTTP, and suggest annotations to INCEpTION as its recommender."""
+    if not all(map(find_spec, ("starlette", "uvicorn", "python_multipart"))):
         raise missing_extra("discas serve", "serve")
+    import asyncio
+
     from discas.engine.config.descriptors import load_pipeline
     from discas.engine.pipeline import Pipeline
-    from discas.server.app import create_app, listen, new_server
-    from discas.server.recommender import Recommender
-    from discas.server.turns import Turns
+    from discas.server.access import token_for
+    from discas.server.app import Service, listen
+    from discas.server.pool import Pool
 
-    loaded = Pipeline(load_pipeline(pipeline, overrides or ()))
-    turns = Turns()
-    stoppable = turns.stoppable(loaded)
-    recommender = Recommender(stoppable)
-    if not recommender.offers:
-        raise ConfigurationError("it finds no EDUs or relations to suggest.", pipeline)
+    token = token_for(host)
+    checked = Pipeline(load_pipeline(pipeline, overrides or ()))
+    pool = Pool(checked.spec, workers, queue)
+    service = Service(checked, pool, token, max_request_mb * _MEGABYTE)
     try:
         listener = listen(host, port)
     except OSError as error:
@@ -50,12 +67,15 @@ def serve(
             f"cannot listen on {host}, port {port}: {error.strerror}. Choose another with --host "
             "or --port."
         ) from None
-    with listener:
-        loaded.load()
-        address, port = listener.getsockname()[:2]
-        if not ip_address(address).is_loopback:
-            tell("warning: anyone who can reach this address can use it; there is no password.")
-        tell(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
-        with suppress(KeyboardInterrupt):
-            app = create_app(stoppable, recommender, turns, max_request_mb * _MEGABYTE)
-            new_server(app, turns).run([listener])
+    address, port = listener.getsockname()[:2]
+    url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+
+    def announce() -> None:
+        tell(f"Listening on {url}")
+        if token:
+            tell(
+                "Clients send `Authorization: Bearer TOKEN`. INCEpTION's URL ends in /token/TOKEN."
+            )
+
+    with listener, suppress(KeyboardInterrupt):
+        asyncio.run(service.run(listener, announce))

@@ -15,7 +15,7 @@ from discas.extracts.joints import joint_strengths
 from discas.extracts.sizes import WordCounter, check_analysed, check_budget
 from discas.text.claims import sentence_starts
 
-_ANOTHER_CHUNK: Final = 1.0
+_ANOTHER_CHUNK: Final = 0.1
 _AFTER_HEADING: Final = 1e4
 _INSIDE_TOKEN: Final = 1e12
 

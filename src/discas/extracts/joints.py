@@ -7,15 +7,16 @@ from typing import Final
 from discas.core.document import Document
 from discas.core.spans import flat_segments, paragraph_starts
 from discas.core.worded_tree import Wording
-from discas.text.claims import claims_of, sentence_starts
+from discas.text.claims import sentence_starts
 
-# The units are relations that a cut would sever, so each of these outweighs all below it.
+# A severed relation costs about 1. Each of the first three outweighs all that follow it.
 _INSIDE_WORD: Final = 1e10
 _INSIDE_SEGMENT: Final = 1e8
 _INSIDE_SENTENCE: Final = 1e5
-_CONDITION_OR_REASON: Final = 20.0
-_NEEDED: Final = 1.0
-_INSIDE_PARAGRAPH: Final = 1.0
+_CONDITION_OR_REASON: Final = 10.0
+_INSIDE_PARAGRAPH: Final = 2.0
+# A relation that is not wholly right, as its confidence asks, often still joins the right parts.
+_LEAST_WEIGHT: Final = 0.3
 _GROUNDS: Final = ("cause", "causal", "reason", "result", "condition", "conting", "explanation")
 
 
@@ -52,13 +53,9 @@ def _bonds(document: Document) -> Iterator[tuple[int, int, float]]:
             ends = relation.arg1[0], relation.arg1[-1], relation.arg2[0], relation.arg2[-1]
             sense = relation.senses[0] if relation.senses else ""
             yield min(ends), max(ends), _weight(sense, relation.confidence)
-    claims = claims_of(Wording.of(document))
-    for claim in claims:
-        for needed in claim.needs:
-            if abs(needed - claim.sentence) == 1:
-                yield claim.segments[0].start, claims[needed].segments[0].start, _NEEDED
 
 
 def _weight(label: str, confidence: float | None) -> float:
     is_ground = any(name in label.lower() for name in _GROUNDS)
-    return (1.0 if confidence is None else confidence) * (_CONDITION_OR_REASON if is_ground else 1)
+    weight = _LEAST_WEIGHT + (1.0 if confidence is None else confidence)
+    return weight * (_CONDITION_OR_REASON if is_ground else 1)

@@ -213,19 +213,20 @@ def pair_columns(kind: str | None) -> tuple[str, ...]:
     )
 
 
-def pair_rows(
-    kind: str | None, document: Document, min_confidence: float = 0
-) -> Iterator[list[_Cell]]:
-    """The rows under `pair_columns`, without the first cell."""
-    for pair in pairs(document, kind, min_confidence=min_confidence):
-        first, second = pair.roles.values()
-        yield [
-            *(() if kind else pair.roles),
-            *(first.text, second.text, first.begin, first.end, second.begin, second.end),
-            *(getattr(pair, name) for name in _DETAILS),
-        ]
+def pair_row(kind: str | None, pair: Pair) -> list[_Cell]:
+    """A row under `pair_columns`, without the first cell."""
+    first, second = pair.roles.values()
+    return [
+        *(() if kind else pair.roles),
+        *(first.text, second.text, first.begin, first.end, second.begin, second.end),
+        *(getattr(pair, name) for name in _DETAILS),
+    ]
+
+
+def _rows(kind: str | None, document: Document) -> list[list[_Cell]]:
+    return [pair_row(kind, pair) for pair in pairs(document, kind)]
 
 
 PAIR_TABLES: Final = {
-    kind or "pairs": (pair_columns(kind), partial(pair_rows, kind)) for kind in (*KIND_NAMES, None)
+    kind or "pairs": (pair_columns(kind), partial(_rows, kind)) for kind in (*KIND_NAMES, None)
 }

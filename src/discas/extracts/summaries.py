@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import log2
 from typing import Final
@@ -14,7 +14,7 @@ from discas.core.languages import UNSPACED, base_language
 from discas.core.tree_shape import edu_owners, leaves_of
 from discas.core.values import Block, Span
 from discas.core.worded_tree import Wording
-from discas.extracts.sizes import WordCounter, check_analysed, check_budget
+from discas.extracts.sizes import Wordcheck_analysed, check_budget
 from discas.text.claims import Claim, claims_of, with_needs
 from discas.trees import satellite_depths
 
@@ -48,9 +48,13 @@ def summary(document: Document, words: int = 100) -> str:
     claims = claims_of(Wording.of(document))
     writer = _Writer(document, claims)
     sizes = list(map(writer.size, claims))
+    if sum(sizes) <= words:
+        return writer.text(set(range(len(claims))))
     chosen: set[int] = set()
     left = words
-    for first in _by_centrality(document, claims, sizes):
+    for is_slight, _, first in sorted(_ranks(document, claims, sizes)):
+        if is_slight and chosen:
+            break
         group, size = [], 0
         for index in with_needs(claims, first, chosen):
             group.append(index)
@@ -62,18 +66,17 @@ def summary(document: Document, words: int = 100) -> str:
     return writer.text(chosen)
 
 
-def _by_centrality(document: Document, claims: Sequence[Claim], sizes: Sequence[int]) -> list[int]:
+def _ranks(
+    document: Document, claims: Sequence[Claim], sizes: Sequence[int]
+) -> Iterator[tuple[bool, float, int]]:
+    """For each claim: whether it is a mere filler, how far from central it is, and its index."""
     depths = _tree_depths(document) if document.tree else _link_depths(document)
-    is_margin = _Blocks(block for block in document.structure if block.kind in ("heading", "note"))
-
-    def rank(index: int) -> tuple[bool, float]:
-        claim = claims[index]
+    margins = _Blocks(block for block in document.structure if block.kind in ("heading", "note"))
+    for index, claim in enumerate(claims):
         depth = min(depths.get(segment.start, len(depths)) for segment in claim.segments)
-        begin = document.tokens[claim.segments[0].start].begin
-        is_slight = sizes[index] < _LEAST_WORDS or is_margin.at(begin) is not None
-        return is_slight, depth + _LATENESS * log2(1 + claim.sentence)
-
-    return sorted(range(len(claims)), key=rank)
+        is_margin = margins.at(document.tokens[claim.segments[0].start].begin) is not None
+        rank = depth + _LATENESS * log2(1 + claim.sentence)
+        yield is_margin or sizes[index] < _LEAST_WORDS, rank, index
 
 
 def _tree_depths(document: Document) -> dict[int, int]:

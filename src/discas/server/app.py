@@ -1,113 +1,180 @@
-"""The HTTP side of the server."""
+"""The HTTP side of the server: its routes. The work is done in the pool's processes."""
 
 import asyncio
 import logging
 import socket
-from typing import TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Final, TypeVar
 
 import uvicorn
 from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from discas.core.errors import InputError
+from discas.core.version import __version__
 from discas.engine.pipeline import Pipeline
+from discas.formats.native.json_output import json_line
+from discas.server import bodies, openapi
+from discas.server.access import Guard
+from discas.server.messages import Documents, Task
+from discas.server.operations import OPERATIONS, Query
+from discas.server.pool import Pool
 from discas.server.protocol import PredictionRequest, TrainingRequest
 from discas.server.recommender import Recommender
-from discas.server.texts import analysed, posted_document
-from discas.server.turns import Turns
 
 Message = TypeVar("Message", bound=BaseModel)
+
+_LOOK_SECONDS: Final = 0.1
+_LONG_BYTES: Final = 1_000_000
+"""A larger body counts as long unread, since even reading it may take a while."""
 
 log = logging.getLogger("discas")
 
 
-async def _body(request: Request, max_bytes: int) -> bytes:
-    too_large = HTTPException(
-        413, f"the request is larger than the limit of {max_bytes:,} bytes (see --max-request-mb)."
-    )
-    if int(request.headers.get("content-length", 0)) > max_bytes:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > max_bytes:
-                raise too_large
-    except ClientDisconnect:
-        raise HTTPException(400, "the request broke off.") from None
-    except asyncio.CancelledError:
-        raise HTTPException(503, "the server is stopping.") from None
-    return bytes(body)
+class Service:
+    """`pipeline` is checked but not loaded: each worker loads its own."""
 
+    def __init__(self, pipeline: Pipeline, pool: Pool, token: str | None, max_bytes: int) -> None:
+        self._pipeline, self._pool, self._max_bytes = pipeline, pool, max_bytes
+        self._offers = Recommender(pipeline).offers
+        provided = {layer for stage in pipeline.stages for layer in stage.annotator.provides}
+        self._operations = {
+            name: query
+            for name, query in OPERATIONS.items()
+            if not query.needs or provided.intersection(query.needs)
+        }
+        self._description = json_line(openapi.description(self._operations, token is not None))
+        routes = [
+            Route("/", self._version),
+            Route("/version", self._version),
+            Route("/health", self._health),
+            Route("/openapi.json", self._openapi),
+            Route("/predict", self._predict, methods=["POST"]),
+            Route("/train", self._train, methods=["POST"]),
+            *(
+                Route(f"{prefix}/{name}", partial(self._ask, query, bool(prefix)), methods=["POST"])
+                for name, query in self._operations.items()
+                for prefix in ("", "/batch")
+            ),
+        ]
+        app = Starlette(routes=routes, exception_handlers={HTTPException: self._refusal})
+        app.router.redirect_slashes = False
+        # Java's client sends `Upgrade: h2c`, on which httptools loses the body. h11 keeps it.
+        config = uvicorn.Config(
+            Guard(app, token), http="h11", ws="none", lifespan="off", log_level="error"
+        )
+        # A client that is slow to send or to read must not keep the server from stopping.
+        config.timeout_graceful_shutdown = 2
+        self._server = uvicorn.Server(config)
 
-async def _message(request: Request, kind: type[Message], max_bytes: int) -> Message:
-    try:
-        return kind.model_validate_json(await _body(request, max_bytes))
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, e['loc'])) or 'body'}: {e['msg']}" for e in error.errors())
-        raise HTTPException(400, "; ".join(faults)) from None
-
-
-def _refusal(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    if error.status_code != 404:
-        log.warning("%s: %s", request.url.path, error.detail)
-    routes = "use POST /analyse for a text, or POST /predict or POST /train."
-    cause = routes if error.status_code in (404, 405) else error.detail
-    return JSONResponse({"error": cause}, error.status_code, error.headers)
-
-
-def create_app(
-    pipeline: Pipeline, recommender: Recommender, turns: Turns, max_bytes: int
-) -> Starlette:
-    async def describe(request: Request) -> Response:
-        return JSONResponse({"suggests": recommender.offers})
-
-    async def analyse(request: Request) -> Response:
-        body, kind = await _body(request, max_bytes), request.headers.get("content-type", "")
+    async def run(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         try:
-            document = await run_in_threadpool(posted_document, body, kind)
-        except InputError as error:
-            raise HTTPException(400, str(error)) from None
-        answer = await turns.take(request, lambda: analysed(pipeline, document))
-        return Response(answer, media_type="application/json")
+            await self._pool.start()
+            on_ready()
+            await self._server.serve([listener])
+        finally:
+            await self._pool.stop()
 
-    async def predict(request: Request) -> Response:
-        message = await _message(request, PredictionRequest, max_bytes)
-        answer = await turns.take(request, lambda: recommender.predict(message))
-        return JSONResponse({"document": answer})
+    async def _version(self, request: Request) -> Response:
+        spec, analysis = self._pipeline.spec, self._pool.analysis
+        about = {
+            "discas": __version__,
+            "pipeline": analysis.pipeline if analysis else spec.name,
+            "fingerprint": analysis and analysis.fingerprint,
+            "language": spec.language,
+            "stages": [stage.id for stage in self._pipeline.stages],
+            "workers": self._pool.workers,
+            "suggests": self._offers,
+        }
+        return JSONResponse(about)
 
-    async def train(request: Request) -> Response:
+    async def _health(self, request: Request) -> Response:
+        status, code = ("ok", 200) if self._pool.is_healthy else ("broken", 503)
+        return JSONResponse({"status": status, "requests": self._pool.requests}, code)
+
+    async def _openapi(self, request: Request) -> Response:
+        return Response(self._description, media_type="application/json")
+
+    async def _ask(self, kind: type[Query], is_batch: bool, request: Request) -> Response:
+        given = {
+            name: ",".join(request.query_params.getlist(name)) for name in request.query_params
+        }
+        try:
+            query = kind.model_validate(given)
+        except ValidationError as error:
+            known = ", ".join(kind.model_fields)
+            raise HTTPException(400, f"{_faults(error)}. The parameters are {known}.") from None
+        with self._pool.place():
+            body = await bodies.read_body(request, self._max_bytes)
+            uploads = await bodies.uploads_of(request, body, query.filename)
+            task = Documents(uploads, query, is_batch)
+            return await self._answer(request, task, len(body) > _LONG_BYTES)
+
+    async def _predict(self, request: Request) -> Response:
+        with self._pool.place():
+            task = await self._message(request, PredictionRequest)
+            return await self._answer(request, task, len(task.document.xmi) > _LONG_BYTES)
+
+    async def _train(self, request: Request) -> Response:
         # The models stay as they are: unchecked work in progress is no gold. INCEpTION waits for
         # this answer before it asks a trainable recommender for anything.
-        await _message(request, TrainingRequest, max_bytes)
+        with self._pool.place():
+            await self._message(request, TrainingRequest)
         return Response(status_code=204)
 
-    routes = [
-        Route("/", describe),
-        Route("/analyse", analyse, methods=["POST"]),
-        Route("/predict", predict, methods=["POST"]),
-        Route("/train", train, methods=["POST"]),
-    ]
-    return Starlette(routes=routes, exception_handlers={HTTPException: _refusal})
+    async def _message(self, request: Request, kind: type[Message]) -> Message:
+        body = await bodies.read_body(request, self._max_bytes)
+        media_type, _ = bodies.media_type(request.headers.get("content-type"))
+        if media_type not in ("application/json", *bodies.UNSTATED):
+            raise HTTPException(415, "this route takes application/json.")
+        try:
+            return kind.model_validate_json(body)
+        except ValidationError as error:
+            raise HTTPException(400, _faults(error)) from None
+
+    async def _answer(self, request: Request, task: Task, is_long: bool) -> Response:
+        work = asyncio.create_task(self._pool.answer(task, is_long))
+        try:
+            while not (await asyncio.wait([work], timeout=_LOOK_SECONDS))[0]:
+                if self._server.should_exit:
+                    raise HTTPException(503, "the server is stopping.", {"Retry-After": "10"})
+                if await request.is_disconnected():
+                    raise HTTPException(400, "the client left, so its request was dropped.")
+        finally:
+            work.cancel()
+        status, body = work.result()
+        if isinstance(body, str):
+            raise HTTPException(status, body)
+        return Response(body, status, media_type="application/json")
+
+    async def _refusal(self, request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        cause = error.detail
+        if error.status_code in (404, 405):
+            routes = ", ".join(f"/{name}" for name in self._operations)
+            cause = f"with this pipeline, POST to {routes}. GET /openapi.json has every route."
+        else:
+            log.warning("%s: %s", request.scope["path"], cause)
+        return Response(
+            json_line({"error": cause}), error.status_code, error.headers, "application/json"
+        )
 
 
-def new_server(app: Starlette, turns: Turns) -> uvicorn.Server:
-    # Java's client sends `Upgrade: h2c`, on which httptools loses the body. h11 keeps it.
-    config = uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
-    # A client that is slow to send or to read must not keep the server from stopping.
-    config.timeout_graceful_shutdown = 2
-    server = uvicorn.Server(config)
-    turns.is_stopping = lambda: server.should_exit
-    return server
+def _faults(error: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))[:80] or 'body'}: {fault['msg']}"
+        for fault in error.errors()[:10]
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:
-    return socket.create_server(
-        (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server(
+        (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
     )
+    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
