@@ -1,9 +1,11 @@
 """Small Word, OpenDocument and PDF files for tests, and reading them."""
 
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from discas.core.reader_writer import ReadOptions
+from discas.core.reader_writer import ReadOptions, Source
+from discas.engine.config.components import load_component
 from discas.engine.inputs.discovery import read_documents
 
 OFFICE = "http://schemas.openxmlformats.org"
@@ -77,14 +79,14 @@ def column(*lines, x=72, y=700):
     return "".join(at(x, y - 12 * row, line) for row, line in enumerate(lines) if line)
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", about="/Title(The bridge)/CreationDate(D:20200304120000)"):
     encoding = "<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
     font = f"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding{encoding}>>"
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Title(The bridge)/CreationDate(D:20200304120000)>>",
+        f"<<{about}>>",
     ]
     for page in pages:
         objects += [
@@ -99,3 +101,20 @@ def pdf(*pages, trailer=""):
     size = len(objects) + 1
     ending = f"trailer<</Size {size}/Root 1 0 R/Info 3 0 R{trailer}>>\nstartxref\n{len(content)}"
     return f"{content}xref\n0 {size}\n{table}{ending}\n%%EOF".encode("cp1252")
+
+
+def outline(document):
+    """Each block as its kind, its level or speaker, and its text."""
+    return [
+        (block.kind, block.speaker or block.level, document.text[block.begin : block.end])
+        for block in document.structure
+    ]
+
+
+def read_with(reader, name, content, encoding="utf-8", **parameters):
+    """From bytes alone, as the HTTP service hands a file over."""
+    content = content.encode() if isinstance(content, str) else content
+    factory = load_component(reader, "reader").factory
+    source = Source("a", Path("nowhere", name), content=content)
+    made = factory(factory.Parameters(**parameters))
+    return made.read(source, ReadOptions(encoding=encoding))

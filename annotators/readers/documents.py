@@ -1,23 +1,42 @@
-"""Documents that people write and save: Word, OpenDocument, PDF, HTML, Markdown and subtitles."""
+"""Documents that people write and save: Word, OpenDocument, PDF, HTML, Markdown, subtitles, TEI."""
 
+import re
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar, Literal, TypeVar
 
+from lxml import etree
 from pydantic import Field
 
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.documents.prose import Prose, markup_bytes
-from discas.formats.sources import bytes_of
+from discas.formats.sources import bytes_of, whole
 from discas.storage.files import decode
 
 
 class ProseParameters(Parameters):
     notes: bool = Field(True, description="Whether footnotes and endnotes follow the text.")
+    personal: bool = Field(
+        False,
+        description="Whether the metadata takes the author and other properties that name people.",
+    )
 
 
-class _ProseReader(Reader[ProseParameters]):
-    Parameters = ProseParameters
+class PageParameters(ProseParameters):
+    page: Literal["article", "comments", "all"] = Field(
+        "article", description="The part of a web page to read."
+    )
+
+
+_Settings = TypeVar("_Settings", bound=ProseParameters)
+
+
+class _ProseReader(Reader[_Settings]):
+    Parameters: ClassVar[type[Parameters]] = ProseParameters
     holds_annotation = False
 
     @abstractmethod
@@ -26,14 +45,15 @@ class _ProseReader(Reader[ProseParameters]):
 
     def read(self, source: Source, options: ReadOptions) -> Document:
         prose = self.prose(source, options.encoding)
-        return prose.document(source.id, options.language, self.parameters.notes)
+        wanted = self.parameters
+        return prose.document(source.id, options.language, wanted.notes, wanted.personal)
 
 
 def _text(source: Source, encoding: str) -> str:
     return decode(markup_bytes(source), source.path, encoding)
 
 
-class DocxReader(_ProseReader):
+class DocxReader(_ProseReader[ProseParameters]):
     # A .doc file is claimed so that it gets advice.
     suffixes = (".docx", ".docm", ".doc")
 
@@ -43,7 +63,7 @@ class DocxReader(_ProseReader):
         return read_docx(bytes_of(source), source.path)
 
 
-class OdtReader(_ProseReader):
+class OdtReader(_ProseReader[ProseParameters]):
     suffixes = (".odt",)
 
     def prose(self, source: Source, encoding: str) -> Prose:
@@ -52,7 +72,7 @@ class OdtReader(_ProseReader):
         return read_odt(bytes_of(source), source.path)
 
 
-class PdfReader(_ProseReader):
+class PdfReader(_ProseReader[ProseParameters]):
     suffixes = (".pdf",)
 
     def prose(self, source: Source, encoding: str) -> Prose:
@@ -61,16 +81,17 @@ class PdfReader(_ProseReader):
         return read_pdf(bytes_of(source), source.path)
 
 
-class HtmlReader(_ProseReader):
+class HtmlReader(_ProseReader[PageParameters]):
+    Parameters = PageParameters
     suffixes = (".html", ".htm", ".xhtml")
 
     def prose(self, source: Source, encoding: str) -> Prose:
-        from discas.formats.documents.html import read_page
+        from discas.formats.documents.web_page import read_page
 
-        return read_page(markup_bytes(source), source.path, encoding)
+        return read_page(markup_bytes(source), source.path, encoding, self.parameters.page)
 
 
-class MarkdownReader(_ProseReader):
+class MarkdownReader(_ProseReader[ProseParameters]):
     suffixes = (".md", ".markdown")
 
     def prose(self, source: Source, encoding: str) -> Prose:
@@ -96,3 +117,52 @@ class SrtReader(_SubtitleReader):
 
 class VttReader(_SubtitleReader):
     suffixes = (".vtt",)
+
+
+class TeiParameters(ProseParameters):
+    spelling: Literal["edited", "original"] = Field(
+        "edited",
+        description="Which to take where a TEI text gives both: the editor's corrections, "
+        "regular spellings and expansions, or what the source has.",
+    )
+    front_and_back: bool = Field(
+        False, description="Whether to read a TEI text's <front> and <back> as well as its <body>."
+    )
+
+
+class TeiReader(_ProseReader[TeiParameters]):
+    Parameters = TeiParameters
+    suffixes = (".tei", ".tei.xml")
+
+    @classmethod
+    def claims(cls, path: Path) -> bool:
+        if path.suffix.lower() == ".xml" and path.is_file():
+            return _tei_root(path) is not None
+        return super().claims(path)
+
+    def scan(self, path: Path, options: ReadOptions) -> Iterator[Source]:
+        if _tei_root(path) != "teiCorpus":
+            yield whole(path)
+            return
+        from discas.formats.documents.tei import corpus_texts
+
+        yield from corpus_texts(whole(path))
+
+    def prose(self, source: Source, encoding: str) -> Prose:
+        from discas.formats.documents.tei import Choices, read_tei
+
+        wanted = self.parameters
+        choices = Choices(wanted.spelling == "original", wanted.front_and_back, wanted.personal)
+        return read_tei(markup_bytes(source), source.path, choices)
+
+
+def _tei_root(path: Path) -> str | None:
+    """The name of the root element if it is one of TEI's. A long comment may stand before it."""
+    parser = etree.XMLPullParser(["start"], resolve_entities=False, recover=True)
+    with suppress(OSError, etree.XMLSyntaxError), path.open("rb") as file:
+        for _ in range(64):
+            parser.feed(file.read(4096))
+            for _, root in parser.read_events():
+                name = re.split("[}:]", getattr(root, "tag", ""))[-1].removesuffix(".2")
+                return name if name in ("TEI", "teiCorpus") else None
+    return None

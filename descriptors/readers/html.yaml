@@ -1,2 +1,2 @@
-description: A web page (.html, .htm), without its navigation.
+description: A web page (.html, .htm), without the site around its article.
 use: discas.annotators.readers.documents:HtmlReader

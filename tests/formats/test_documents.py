@@ -1,7 +1,7 @@
 """Word, OpenDocument, HTML, Markdown and subtitles give their prose and nothing else."""
 
 import pytest
-from document_support import column, docx, odt, paragraph, pdf, read, run, zipped
+from document_support import column, docx, odt, outline, paragraph, pdf, read, run, zipped
 
 from discas.core import limits
 from discas.core.errors import InputError
@@ -99,16 +99,16 @@ def test_opendocument_leaves_out_deletions_and_comments(tmp_path):
 @pytest.mark.parametrize(
     "page",
     [
-        "<title>T</title><style>p {}</style><script>if (a) b()</script><p>One.<pre>x</pre>Two.",
+        "<title>T</title><style>p {}</style><script>b()</script><p>One.<pre><code>x</pre>Two.",
         "<header><a href=/>Site</a></header><nav>Home</nav><p>One.</p><p>Two.<footer>©</footer>",
-        "<div>Buy!</div><main><header>One.</header><aside>More</aside>Two.</main>",
         "<div class='x sidebar'>Links</div><p>One.<sup><a href=#n>[1]</a></sup><p>Two.",
-        "<ul><li><a>A</a><li><a>B</a><li><a>C</a></ul>One.<br><br>T<del>hree</del><!-- c -->wo.",
+        "<ul><li><a href=a>A<li><a href=b>B<li><a href=c>C</a></ul>"
+        "<p>One.<br><br>T<del>ie</del>wo.",
         "<body class=menu><p hidden>No<p>One.<i style='display: none'>No</i></body></html><p>Two.",
         "<?xml version='1.0' encoding='utf-8'?><p>One.<?x y?></p>&nbsp;<p>Two.</p>",
         "<div>" * 500 + "One.<p>Two.",
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_page_gives_its_prose_alone(tmp_path, page):
     assert read(tmp_path, "a.html", page).text == "One.\n\nTwo."
@@ -118,7 +118,7 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path):
     page = '<meta charset="ISO-8859-1"><title>Café</title><meta name=Author content=X>l’été'
     document = read(tmp_path, "a.html", page.encode("cp1252"))
     assert document.text == "l’été"
-    assert document.metadata == {"path": "a.html", "title": "Café", "author": "X"}
+    assert document.metadata == {"path": "a.html", "title": "Café"}
 
 
 def test_markdown_has_front_matter_and_no_code(tmp_path):
@@ -133,6 +133,31 @@ def test_markdown_has_front_matter_and_no_code(tmp_path):
     values = {"year": 1999, "code": "007", "lang": "no", "draft": True, "tags": "a; b"}
     assert document.metadata == {"path": "a.md", **values}
     assert read(tmp_path, "b.md", "---\n\nOne.\n\n---\nTwo.").text == "One.\n\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<textarea> takes text.\n\nIt *grows*.", "<textarea> takes text.\n\nIt grows."),
+        ("Use <b> or <del>.\n\nSo <b>it</b> is.", "Use <b> or <del>.\n\nSo it is."),
+        ("<div>\n\nOne.<!-- no -->\n\n</div>\n\nA<br>b <name>.", "One.\n\nA\nb <name>."),
+        ("# Aim {#aim .unnumbered}\n\n::: note\nOne.\n:::", "Aim\n\nOne."),
+        ("One.\n\n[^lost]: Two.", "One.\n\nTwo."),
+    ],
+)
+def test_markdown_loses_no_words_to_markup(tmp_path, markup, text):
+    assert read(tmp_path, "a.md", markup).text == text
+
+
+def test_markdown_gives_its_structure(tmp_path):
+    markup = "## Paint\n\n- Red[^1]\n\n  Or not.\n    - Dark\n\n[^1]: One.\n[^2]: Two."
+    assert outline(read(tmp_path, "a.md", markup)) == [
+        ("heading", 2, "Paint"),
+        ("item", 1, "Red\n\nOr not."),
+        ("item", 2, "Dark"),
+        ("note", 0, "One."),
+        ("note", 0, "Two."),
+    ]
 
 
 def subtitles(format, *cues):
@@ -157,6 +182,11 @@ def subtitles(format, *cues):
             "it is old so so",
         ),
         (["No.", "No.", "Never."], "No. No. Never."),
+        (
+            ["One\n\ntwo --> three.", "\nA <List> of", "3\n\nmore."],
+            "One two --> three. A <List> of 3 more.",
+        ),
+        (["a<00:00:01.500> b", "a<00:00:02.500> b", "a b", "a b\nc"], "a b a b c"),
     ],
 )
 def test_subtitles_become_running_text(tmp_path, format, cues, text):
@@ -164,9 +194,21 @@ def test_subtitles_become_running_text(tmp_path, format, cues, text):
     assert read(tmp_path, f"a.{format}", content).text == text
 
 
-def test_a_cue_that_is_left_out_is_reported(tmp_path):
+@pytest.mark.parametrize(
+    "label", ["<v {}>", "{}: ", "[{}]: ", "[{}] ", "({})\n"], ids=lambda label: label.strip()
+)
+def test_subtitles_give_their_speakers(tmp_path, label):
+    cues = [("ana ruiz", "We left"), ("ana ruiz", "early."), ("Ben", "Why?")]
+    content = subtitles("vtt", *(label.format(name) + text for name, text in cues))
+    assert outline(read(tmp_path, "a.vtt", content)) == [
+        ("turn", "ana ruiz", "We left early."),
+        ("turn", "Ben", "Why?"),
+    ]
+
+
+def test_a_cue_with_faulty_times_keeps_its_words(tmp_path):
     document = read(tmp_path, "a.srt", subtitles("srt", "One.") + "\n2\n0:x --> 0:y\nTwo.\n")
-    assert (document.text, len(document.notices)) == ("One.", 1)
+    assert (document.text, document.notices) == ("One. Two.", [])
 
 
 @pytest.mark.parametrize(

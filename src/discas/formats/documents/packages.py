@@ -36,16 +36,22 @@ def library_faults(path: Path, kind: Kind) -> Iterator[None]:
         ) from None
 
 
+def _is_xml(name: str) -> bool:
+    return name.lower().endswith((".xml", ".rels", "mimetype"))
+
+
 def open_package(
     content: Path | bytes,
     path: Path,
     kind: Kind,
     limit: int,
     prepare: Callable[[str, bytes], bytes] = lambda name, part: part,
+    is_needed: Callable[[str], bool] = _is_xml,
 ) -> BytesIO:
     """A copy for a library to read, with the XML already unpacked and pictures left empty.
 
     `limit` is for all the XML together, and `prepare` sees each XML part by its name.
+    `is_needed` may choose other parts than those of XML.
     """
     copy = BytesIO()
     with content.open("rb") if isinstance(content, Path) else BytesIO(content) as file:
@@ -58,12 +64,12 @@ def open_package(
                 path,
             )
         with library_faults(path, kind), ZipFile(file) as packed, ZipFile(copy, "w") as unpacked:
-            _check_size(packed.infolist(), limit, path)
+            _check_size(packed.infolist(), is_needed, limit, path)
             for name, member in {each.filename: each for each in packed.infolist()}.items():
                 if member.flag_bits & 1:
                     raise InputError(PASSWORD, path)
                 part = b""
-                if _is_needed(member):
+                if is_needed(name):
                     # Asking for the stated size keeps a member that lies from filling memory.
                     with packed.open(member) as stream:
                         part = stream.read(member.file_size + 1)
@@ -72,14 +78,12 @@ def open_package(
     return copy
 
 
-def _is_needed(member: ZipInfo) -> bool:
-    return member.filename.lower().endswith((".xml", ".rels", "mimetype"))
-
-
-def _check_size(members: list[ZipInfo], limit: int, path: Path) -> None:
+def _check_size(
+    members: list[ZipInfo], is_needed: Callable[[str], bool], limit: int, path: Path
+) -> None:
     if len(members) > limits.MAX_ZIP_MEMBERS:
         raise InputError(f"it has more than the limit of {limits.MAX_ZIP_MEMBERS:,} members.", path)
-    needed = list(filter(_is_needed, members))
+    needed = [member for member in members if is_needed(member.filename)]
     size, packed = sum(m.file_size for m in needed), sum(m.compress_size for m in needed)
     if size > limit:
         exceeded = f"{limit:,} bytes"

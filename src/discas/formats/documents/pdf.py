@@ -18,7 +18,7 @@ from discas.core.errors import InputError
 from discas.formats.documents.packages import PASSWORD, Kind, library_faults
 from discas.formats.documents.pdf_pages import NOTE_MARK, Line, Page, body_and_notes
 from discas.formats.documents.pdf_paragraphs import paragraphs
-from discas.formats.documents.prose import Prose, plain_letters, properties
+from discas.formats.documents.prose import Paragraph, Prose, plain_letters, properties
 
 _PDF: Final = Kind("a PDF file", ".pdf")
 _OCR: Final = "Run it through OCR, for example with OCRmyPDF, and give discas the result."
@@ -60,7 +60,12 @@ def read_pdf(content: bytes, path: Path) -> Prose:
         raise InputError(f"it has no text, and is probably a scan. {_OCR}", path)
     if len(_UNREADABLE.findall(text)) * 5 > len(text):
         raise InputError(f"its fonts do not say which letters they draw. {_OCR}", path)
-    prose = Prose(paragraphs(body), paragraphs(notes))
+    prose = Prose(
+        [
+            *map(Paragraph, paragraphs(body)),
+            *(Paragraph(each, "note") for each in paragraphs(notes)),
+        ]
+    )
     day = regex.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", about.get("CreationDate", ""))
     named = {name.lower(): about.get(name) for name in ("Title", "Author", "Subject", "Keywords")}
     prose.metadata = properties(named | {"created": day and "-".join(day.groups())})
