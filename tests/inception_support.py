@@ -1,4 +1,4 @@
-"""What INCEpTION does with our files, imitated from its source with plain cassis."""
+"""What INCEpTION does with our files, imitated with plain cassis after its source and 41.4."""
 
 import io
 import json
@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import warnings
 import zipfile
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -15,10 +16,13 @@ import pytest
 from discas.annotators.writers.xmi import XmiWriter
 from discas.core.annotator import Parameters
 from discas.core.cas import uima
+from discas.core.cas.relation_links import link_targets
 from discas.formats.inception.layers import layers_json
 
 PREDICTED = "inception_internal_predicted"
 NOTE, ARC = "webanno.custom.Note", "webanno.custom.Arc"
+LINKS = "connective", "arg1", "arg2"
+CURATOR = "CURATION_USER"
 UIMA_JAR = Path("/usr/share/java/uimaj-core.jar")
 
 
@@ -85,6 +89,18 @@ class Editor:
         self.cas.add(annotation)
         return annotation
 
+    def delete(self, annotation):
+        """The links and arcs to it go too. What it linked to stays."""
+        self.cas.remove(annotation)
+        for relation in self.cas.select(uima.RELATION):
+            for name in LINKS:
+                targets = link_targets(relation, name)
+                if any(target is annotation for target in targets):
+                    self.link(relation, name, *(t for t in targets if t is not annotation))
+        for arc in self.cas.select(uima.LINK):
+            if annotation is arc.Governor or annotation is arc.Dependent:
+                self.cas.remove(arc)
+
     def resize(self, annotation, text):
         self.cas.remove(annotation)
         annotation.begin, annotation.end = self.offsets(text)
@@ -92,6 +108,8 @@ class Editor:
 
     def link(self, relation, name, *targets):
         kind = self.types.get_type(uima.RELATION).get_feature(name).elementType
+        old = set(map(id, uima.elements(getattr(relation, name))))
+        uima.remove(self.cas, [link for link in self.cas.select(kind.name) if id(link) in old])
         links = [kind(role="", target=target) for target in targets]
         self.cas.add_all(links)
         setattr(relation, name, self.types.get_type("uima.cas.FSArray")(elements=links))
@@ -140,6 +158,88 @@ def project(**work):
     sources = [{"name": name, "state": state} for name, state in states.items()]
     settings = {"source_documents": sources, "annotation_documents": annotated}
     return members | {"exportedproject.json": json.dumps(settings)}
+
+
+def merged(editors, layers):
+    """The default merge: tokens, sentences, and what all agree on and nothing shares a span with.
+
+    It has only the enabled features of the enabled `layers`.
+    """
+    result = Editor(editors[0].xmi(), editors[0].name)
+    for fs in result.cas.select_all_fs():
+        if fs.type.name == uima.TOKEN:
+            fs.pos = fs.lemma = fs.morph = fs.parent = None
+        elif fs.type.name not in (uima.SENTENCE, uima.METADATA):
+            result.cas.remove(fs)
+    made = {}
+
+    def place(fs):
+        ends = (fs.Governor.begin, fs.Governor.end) if fs.type.name == uima.LINK else ()
+        return fs.type.name, fs.begin, fs.end, *ends
+
+    for layer in filter(lambda layer: layer["enabled"], layers):
+        own = [f for f in layer["features"] if f["enabled"] and f["curatable"]]
+        names = [f["name"] for f in own if f["multi_value_mode"] == "NONE"]
+        stacks = defaultdict(list)
+        for editor in editors:
+            for fs in editor.cas.select(layer["name"]):
+                stacks[place(fs)].append((editor, fs))
+        for key, stack in stacks.items():
+            versions = [fs for _, fs in stack]
+            values = {tuple(fs[name] for name in names) for fs in versions}
+            if [editor for editor, _ in stack] != list(editors) or len(values) > 1:
+                continue
+            features = dict(zip(names, values.pop(), strict=True))
+            if layer["type"] == "relation":
+                ends = {end: made.get(place(versions[0][end])) for end in ("Governor", "Dependent")}
+                if not all(ends.values()):
+                    continue
+                features |= ends
+            made[key] = result.add(layer["name"], key[1:3], **features)
+            for name in LINKS if layer["name"] == uima.RELATION else ():
+                agreed = set.intersection(*({*map(place, link_targets(v, name))} for v in versions))
+                result.link(made[key], name, *(made[own] for own in sorted(agreed & made.keys())))
+    return result
+
+
+class Inception:
+    """A project that was imported from an archive."""
+
+    def __init__(self, path):
+        with zipfile.ZipFile(path) as archive:
+            self.members = {name: archive.read(name) for name in archive.namelist()}
+        self.settings = json.loads(self.members["exportedproject.json"])
+        self.names = [document["name"] for document in self.settings["source_documents"]]
+        self.editors, self.finished = {}, set()
+
+    def open(self, user, name, finish=True):
+        """Opening is enough to give the user a version, and the curator the merge."""
+        if user == CURATOR:
+            done = [self.editors[pair] for pair in sorted(self.finished) if pair[1] == name]
+            editor = merged(done, self.settings["layers"])
+        else:
+            editor = Editor(self.members[f"source/{name}"], name)
+        self.editors[user, name] = editor
+        self.finished |= {(user, name)} if finish else set()
+        return editor
+
+    def export(self, path):
+        members, annotated = dict(self.members), []
+        states = dict.fromkeys(self.names, "NEW")
+        for (user, name), editor in sorted(self.editors.items(), key=lambda e: CURATOR in e[0]):
+            state = "FINISHED" if (user, name) in self.finished else "IN_PROGRESS"
+            folder = "curation" if user == CURATOR else "annotation"
+            members[f"{folder}/{name}/{user}.zip"] = editor.export(user)
+            states[name] = f"{folder.upper()}_{state}"
+            if user != CURATOR:
+                annotated.append({"name": name, "user": user, "state": state})
+            if (initial := f"annotation/{name}/INITIAL_CAS.zip") not in members:
+                members[initial] = Editor(members[f"source/{name}"], name).export("INITIAL_CAS")
+        sources = [{"name": name, "state": state} for name, state in states.items()]
+        changed = {"source_documents": sources, "annotation_documents": annotated}
+        members["exportedproject.json"] = json.dumps(self.settings | changed)
+        path.write_bytes(zipped(members))
+        return path
 
 
 def run_java(source, *arguments, needs_uima=False):

@@ -11,10 +11,8 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
 from discas.formats.uima import cas_output
-from discas.formats.uima.token_tables import cas_and_tables
+from discas.formats.uima.xmi_document import document_xmi
 from discas.formats.uima.xmi_input import read_types
-from discas.formats.uima.xmi_output import to_xmi
-from discas.formats.xml import xml_safe
 
 _TYPES_FILE = "TypeSystem.xml"
 
@@ -27,18 +25,10 @@ def _packed(types: Declarations) -> bytes:
 class XmiWriter(Writer[Parameters]):
     holds = frozenset({EVERY_LAYER, OTHER_TYPES})
 
-    @uima.paused_gc()
     def render(self, document: Document) -> Rendered:
-        text = xml_safe(document.text)
-        cas, tables = cas_and_tables(document, text)
-        text = cas_output.importable_text(cas, text)
-        cas = cas_output.showable(cas, text, may_change=not document.has_cas)
-        numbering = cas_output.Numbering(cas, inline=True, tables=tables)
-        return Rendered(
-            {"{name}.xmi": to_xmi(cas, text, numbering)},
-            _packed(type_system.declarations(cas.typesystem)),
-            cas_output.losses(cas, document.text, text, numbering),
-        )
+        xmi = document_xmi(document)
+        lost = cas_output.losses(xmi.has_stand_ins, xmi.refusals)
+        return Rendered({"{name}.xmi": xmi.content}, _packed(xmi.types), lost)
 
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
         types: Declarations = ()

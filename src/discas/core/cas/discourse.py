@@ -160,11 +160,13 @@ def _lone_connectives(
     cas: Cas, lone: Mapping[Span, FeatureStructure], tokens: TokenOffsets
 ) -> Iterator[Marked]:
     """Deleting a Relation leaves its Connective and its arguments. A Connective is such a remnant
-    if discas wrote it, which it never does without a Relation, or if a loose argument adjoins."""
+    if discas wrote it, which it never does without a Relation, or if it adjoins a loose argument
+    that a person drew."""
     if not lone:
         return
     are_alone = marks_connectives_alone(cas)
-    edges = sorted(e for name, _, _ in PARTS[1:] for s, _ in unlinked(cas, name, tokens) for e in s)
+    loose = (pair for name, _, _ in PARTS[1:] for pair in unlinked(cas, name, tokens))
+    edges = sorted(edge for span, argument in loose if not argument.checksum for edge in span)
     for span, fs in lone.items():
         nearest = bisect_left(edges, span.start - _NEARBY_TOKENS)
         adjoins = nearest < len(edges) and edges[nearest] <= span.stop + _NEARBY_TOKENS

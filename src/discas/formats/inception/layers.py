@@ -118,7 +118,7 @@ def _feature(kind: Type, feature: Feature, rank: int, types: Mapping[str, Type])
         "curatable": not by_machine,
         "rank": rank,
         "tag_set": _TAG_SETS.get(feature.name) if is_corrected else None,
-        "multi_value_mode": "NONE" if feature.range in _PLAIN else "ARRAY",
+        "multi_value_mode": "ARRAY" if feature.range.endswith("Array") else "NONE",
         "link_mode": "WITH_ROLE" if target else "NONE",
         "link_type_name": feature.element if target else None,
         "link_type_role_feature_name": "role" if target else None,
@@ -173,6 +173,24 @@ def layer_definitions(shown: Collection[str] = LAYERS, others: Declarations = ()
         _layer(types[name], types, name in shown)
         for name in names
         if name in spans and all(map(is_possible, types[name].features))
+    ]
+
+
+def segmentation_layers() -> list[Json]:
+    """Sentence and Token, which a project archive declares as INCEpTION's own exports do."""
+    types = {kind.name: kind for kind in uima.declarations()}
+    tags = tuple(f for f in types[uima.TOKEN].features if f.name in ("lemma", "morph", "pos"))
+    built_in = {
+        "built_in": True,
+        "readonly": True,
+        "overlap_mode": "NO_OVERLAP",
+        "validation_mode": "NEVER",
+    }
+    sentence = _layer(types[uima.SENTENCE]._replace(features=()), types, False)
+    token = _layer(types[uima.TOKEN]._replace(features=tags), types, False)
+    return [
+        sentence | built_in | {"anchoring_mode": "TOKENS"},
+        token | built_in | {"cross_sentence": False},
     ]
 
 

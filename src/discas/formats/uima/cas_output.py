@@ -12,11 +12,14 @@ from discas.core.cas import graph as cas_graph
 from discas.core.cas import uima
 from discas.core.cas.columns import column
 from discas.core.cas.uima import Cas, FeatureStructure
-from discas.formats.inception.checks import BLANKS, import_problems
+from discas.formats.inception.checks import BLANKS
 from discas.formats.uima.utf16 import Utf16Offsets
 
 # As invisible as what it stands for, but no white space to INCEpTION.
 _GRAPHEME_JOINER: Final = "\u034f"
+STAND_INS: Final = (
+    "control and invisible characters that INCEpTION refuses (stand-ins replace them)"
+)
 
 
 @dataclass(frozen=True)
@@ -136,15 +139,9 @@ def showable(cas: Cas, text: str, *, may_change: bool) -> Cas:
     return cas
 
 
-@uima.paused_gc()
-def losses(
-    cas: Cas, original: str, written: str, numbering: Numbering | None = None
-) -> tuple[str, ...]:
-    """What the user must hear about a CAS that is written with the text `written`."""
-    all_indexed = numbering is not None and not numbering.has_unindexed_annotations()
-    rules = dict.fromkeys(p.rule for p in import_problems(cas, written, all_indexed=all_indexed))
-    replaced = ["control and invisible characters that INCEpTION refuses (stand-ins replace them)"]
+def losses(has_stand_ins: bool, refusals: Iterable[str]) -> tuple[str, ...]:
+    """What the user must hear about a file, given the rules by which INCEpTION would refuse it."""
     return (
-        *(replaced if written != original else ()),
-        *(f"a form that INCEpTION imports by default ({rule})" for rule in rules),
+        *[STAND_INS] * has_stand_ins,
+        *(f"a form that INCEpTION imports by default ({rule})" for rule in dict.fromkeys(refusals)),
     )
