@@ -14,7 +14,7 @@ from discas.core.languages import UNSPACED, base_language
 from discas.core.tree_shape import edu_owners, leaves_of
 from discas.core.values import Block, Span
 from discas.core.worded_tree import Wording
-from discas.extracts.sizes import Wordcheck_analysed, check_budget
+from discas.extracts.sizes import WordCounter, check_analysed, check_budget
 from discas.text.claims import Claim, claims_of, with_needs
 from discas.trees import satellite_depths
 
