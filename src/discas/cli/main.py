@@ -17,6 +17,7 @@ from discas.cli import (
     evaluate,
     find,
     inception_layers,
+    inception_project,
     run,
     sample,
     serve,
@@ -69,6 +70,7 @@ app.command("download")(download.download)
 app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
 app.command("serve")(serve.serve)
+app.command("inception-project")(inception_project.inception_project)
 app.command("inception-layers")(inception_layers.inception_layers)
 
 
