@@ -1,18 +1,17 @@
 """`discas stats`: what it counts, in which groups, and how sure it is."""
 
 import json
+import re
 import weakref
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from findings_support import CONCESSION, REASON, RESULT, essay, essays, stored
-from scipy import sparse, stats
 from tree_support import tower
 
 from discas.core.values import Relation
 from discas.findings.corpus.outline import Outline
-from discas.findings.counts.intervals import intervals, resampled_rates
+from discas.findings.counts.items import Question
 from discas.findings.counts.plot import draw
 from discas.findings.counts.stats import Statistics
 
@@ -128,40 +127,83 @@ def test_a_wrong_call_names_the_fix(command, folder, option, message):
     assert message in command.messages
 
 
-def test_intervals_are_those_of_scipy_s_bootstrap():
-    random = np.random.default_rng(1)
-    words = random.integers(50, 900, size=40).astype(float)
-    counts = random.poisson(words * random.gamma(2, 0.01, size=40))
-    samples = resampled_rates(sparse.csr_array(counts[:, None]), words, random)
-    expected = stats.bootstrap(
-        (counts, words),
-        lambda counts, words, axis: 1000 * counts.sum(axis) / words.sum(axis),
-        paired=True,
-        method="percentile",
-        random_state=random,
-    )
-    assert intervals(samples)[0] == pytest.approx(expected.confidence_interval, rel=0.03)
-
-
-def test_documents_are_resampled_and_not_relations(command, tmp_path):
+def test_documents_are_the_units_and_not_relations(command, tmp_path):
     """Both groups have the same rate, but in one a single writer accounts for all of it."""
     even = [essay(f"a{n}", "but", *["so"] * 9, kind="even") for n in range(10)]
     skewed = [essay(f"b{n}", *["so" if n else "but"] * 10, kind="skewed") for n in range(10)]
     folder = stored(tmp_path, *even, *skewed)
     first, second = command.rows("stats", folder, "--by=kind", "--connective=but")
-    assert first["low"] == first["high"] == first["per_1000_words"] == second["per_1000_words"]
-    assert (second["low"], second["high"]) == ("0.0", "60.0")
-    assert (second["difference_low"], second["difference_high"]) == ("-20.0", "40.0")
+    assert first["per_1000_words"] == second["per_1000_words"] == "20.0"
+    assert 7 < float(first["low"]) < 10 and 35 < float(first["high"]) < 45
+    assert float(second["low"]) < 1 and float(second["high"]) > 100
+    assert float(second["difference_low"]) < -20 and float(second["difference_high"]) > 80
     assert command.messages == ""
 
 
-def test_a_clear_difference_is_starred(command, tmp_path):
+def test_an_unseen_item_has_an_interval_above_zero(command, tmp_path):
+    folder = stored(tmp_path, *(essay(f"e{n}", *["so"] * 20, kind="a") for n in range(10)))
+    for asked, item in (
+        ("--connective=However", "however"),
+        ("--of=senses --sense=concession", "Comparison.Concession"),
+        ("--of=types --type=altlex", "AltLex"),
+    ):
+        (row,) = command.rows("stats", folder, "--by=kind", *asked.split())
+        assert (row["item"], row["count"], row["low"]) == (item, "0", "0.0")
+        assert 3 < float(row["high"]) < 5
+        assert f"[0.00, {float(row['high']):.2f}]" in command("stats", folder, *asked.split())
+
+
+def test_a_writer_s_texts_are_one_unit(command, tmp_path):
+    texts = [("but" if writer < 3 else "so", writer) for writer in range(10) for _ in range(6)]
+    apart = [essay(f"e{n}", word, word, writer=w) for n, (word, w) in enumerate(texts)]
+    joined = [essay(f"w{w}", *[word] * 12) for word, w in dict.fromkeys(texts)]
+    apart, joined = stored(tmp_path / "apart", *apart), stored(tmp_path / "joined", *joined)
+
+    def interval(*options):
+        (row,) = command.rows("stats", *options, "--by=language", "--connective=but")
+        return float(row["low"]), float(row["high"])
+
+    by_writer, by_text = interval(apart, "--cluster=writer"), interval(apart)
+    assert by_writer == interval(joined)
+    assert by_writer[0] < by_text[0] < by_text[1] < by_writer[1]
+
+
+def test_explicit_and_other_relations_are_counted_apart(command, folder):
+    cause = command.rows("stats", folder, "--of=senses")[0]
+    names = "item", "count", "explicit_count", "non_explicit_count"
+    assert [cause[name] for name in names] == ["Contingency.Cause", "5", "4", "1"]
+    explicit, others = command("stats", folder, "--of=senses").split("Non-explicit relations")
+    assert re.search(r"Explicit relations\n.*\n(.*\n)?Contingency.Cause +4 ", explicit)
+    assert re.search(r"Contingency.Cause +1 ", others) and "Concession" not in others
+
+
+def test_a_number_gives_a_trend(command, tmp_path):
     documents = [
-        essay(f"{word}{n}", word, "so", grade=word) for word in ("but", "so") for n in "12"
+        essay(f"e{n}{copy}", *["but"] * 2**n, *["so"] * (16 - 2**n), score=n)
+        for n in range(4)
+        for copy in "abc"
     ]
-    lines = command("stats", stored(tmp_path, *documents), "--by=grade").splitlines()
-    assert lines[0] == "Connectives in 4 document(s) of 40 words"
-    assert lines[3].split()[:5] == ["so", "so", "2", "4", "200.00"] and "+100.00*" in lines[3]
+    folder = stored(tmp_path, *documents)
+    for key in ("score", "score:2"):
+        row = command.rows("stats", folder, "--by", key, "--connective=but")[0]
+        assert float(row["trend_low"]) < float(row["trend"]) == 2 < float(row["trend_high"])
+        assert float(row["trend_p_adjusted"]) < 0.01
+    assert "Trend" in command("stats", folder, "--by=score")
+    assert "trend" not in command.rows("stats", folder, "--by=id")[0]
+
+
+def test_a_difference_is_starred_only_if_it_survives_the_correction(command, tmp_path):
+    words = {"A": ["but"] * 4 + ["so"] * 4, "B": ["but", *["so"] * 7]}
+    documents = [essay(f"{g}{n}", *words[g], grade=g) for g in words for n in range(10)]
+    folder = stored(tmp_path, *documents)
+    so, but = command.rows("stats", folder, "--by=grade")[2:]
+    assert (so["ratio"], but["ratio"]) == ("1.75", "0.25")
+    assert float(but["ratio_low"]) < 0.25 < float(but["ratio_high"]) < 1
+    assert float(but["p_adjusted"]) == pytest.approx(2 * float(but["p"]), rel=0.01)
+    text = command("stats", folder, "--by=grade")
+    assert text.startswith("Connectives in 20 document(s) of 800 words")
+    assert re.search(r"^but +B +-75.00 .* 0.25 .*\*$", text, re.M)
+    assert "Holm's correction for 2 comparison(s)" in text
 
 
 def test_no_document_is_held_while_counting():
@@ -176,9 +218,9 @@ def test_no_document_is_held_while_counting():
             outline = Outline.of(essay(str(number), "but"))
             outline.relations = Watched(outline.relations)
             watched.append(weakref.ref(outline.relations))
-            yield outline
+            yield [outline]
 
-    assert Statistics(outlines(), "connectives").groups[0].documents == 20
+    assert Statistics(outlines(), Question("connectives")).groups[0].documents == 20
 
 
 def test_a_connective_is_one_item_however_it_is_set(command, tmp_path):
@@ -188,13 +230,15 @@ def test_a_connective_is_one_item_however_it_is_set(command, tmp_path):
 
 
 def test_the_chart_shows_the_table_s_figures():
-    statistics = Statistics(map(Outline.of, essays()), "senses", ["grade"])
-    (axes,) = draw(statistics).axes
-    assert [label.get_text() for label in axes.get_yticklabels()] == statistics.items
-    dots = [list(line.get_xdata()) for line in axes.lines if line.get_marker() != "None"]
-    bars = [tuple(line.get_xdata()) for line in axes.lines if line.get_marker() == "None"]
-    assert dots == [[80, 120], [150, 50]]
-    assert bars == [figure.rate[1:] for figure in statistics.figures()]
+    statistics = Statistics(([Outline.of(e)] for e in essays()), Question("senses"), ["grade"])
+    panels = dict(zip(("explicit", "non_explicit"), draw(statistics).axes, strict=True))
+    assert [label.get_text() for label in panels["explicit"].get_yticklabels()] == statistics.items
+    expected = {"explicit": [[40, 120], [150, 50]], "non_explicit": [[40, 0], [0, 0]]}
+    for kind, axes in panels.items():
+        dots = [list(line.get_xdata()) for line in axes.lines if line.get_marker() != "None"]
+        bars = [tuple(line.get_xdata()) for line in axes.lines if line.get_marker() == "None"]
+        assert dots == expected[kind]
+        assert bars == [(f.numbers["low"], f.numbers["high"]) for f in statistics.figures(kind)]
 
 
 def test_a_chart_keeps_labels_as_text_and_replaces_no_file_of_the_user_s(command, tmp_path):

@@ -5,17 +5,28 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, Final
 
 import typer
 
 from discas.core.errors import ConfigurationError
+
+_HELD_IN_MEMORY: Final = 1 << 22
 
 
 class Form(StrEnum):
     text = "text"
     csv = "csv"
     json = "json"
+
+
+class Subject(StrEnum):
+    connectives = "connectives"
+    senses = "senses"
+    types = "types"
+    links = "links"
+    edus = "edus"
 
 
 def _repeatable(name: str, metavar: str, help: str) -> typer.models.OptionInfo:
@@ -48,6 +59,38 @@ MinConfidence = Annotated[
         min=0,
         max=1,
         help="Leave out the connectives or senses that are less sure. Arguments play no part.",
+    ),
+]
+Of = Annotated[Subject, typer.Option("--of", case_sensitive=False, help="What to count.")]
+By = Annotated[
+    Names,
+    _repeatable(
+        "--by",
+        "KEY",
+        "Group by a metadata key, id, language, pipeline, speaker or section; "
+        "score:50,70 makes bands.",
+    ),
+]
+Level = Annotated[
+    int | None,
+    typer.Option("--level", metavar="N", min=1, max=3, help="Of senses or links. By default 2."),
+]
+Top = Annotated[
+    int | None, typer.Option("--top", metavar="N", min=1, help="Only the commonest items.")
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster",
+        "--resample-by",
+        metavar="KEY",
+        help="For the intervals, take all texts with one value, such as a writer's, as one unit.",
+    ),
+]
+Checked = Annotated[
+    Path | None,
+    typer.Option(
+        "--checked", metavar="DIR", help="A checked sample (see `discas sample`) to correct by."
     ),
 ]
 WithoutNotes = Annotated[
@@ -85,13 +128,13 @@ class Destination:
                 raise ConfigurationError("-o needs the name of a .csv, .json or .txt file.", file)
             Ledger(file.parent, "findings", overwrite).check([file])
 
-    def write(self, pieces: Iterable[bytes]) -> None:
+    def write(self, pieces: Iterable[bytes], for_excel: bool = True) -> None:
         from discas.engine.output.ledger import Ledger
         from discas.engine.output.outputs import print_bytes
 
         if self._file:
             # Without the byte order mark, Excel does not read UTF-8.
-            start = codecs.BOM_UTF8 if self.form == Form.csv else b""
+            start = codecs.BOM_UTF8 if self.form == Form.csv and for_excel else b""
             Ledger(self._file.parent, "findings").write(self._file, chain([start], pieces))
             return
         rest = iter(pieces)
@@ -100,6 +143,15 @@ class Destination:
 
     def write_lines(self, lines: Iterable[str]) -> None:
         self.write(f"{line}\n".encode(errors="replace") for line in lines)
+
+
+def held_back(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes once all are made, so that a refusal comes before any result."""
+    with SpooledTemporaryFile(_HELD_IN_MEMORY, prefix="discas-") as spool:
+        for piece in pieces:
+            spool.write(piece)
+        spool.seek(0)
+        yield from spool
 
 
 def json_array(values: Iterable[object]) -> Iterator[bytes]:

@@ -65,7 +65,7 @@ def sample(
         DISCOURSE,
         where=where or (),
         without_notes=without_notes,
-        comparability=Comparability(", or add --by pipeline", is_mixed, any_language),
+        comparability=Comparability(is_mixed, any_language),
         table=metadata,
         reader=reader,
         overrides=overrides or (),

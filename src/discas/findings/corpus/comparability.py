@@ -36,10 +36,15 @@ def described(document: Outline) -> str:
 class Comparability:
     """Refuses unlike analyses and unfinished runs, and leaves out texts in the wrong language.
 
-    `remedy` is what the user can do about unlike analyses, which depends on the command.
+    `remedy` is what else the user can do about unlike analyses.
     """
 
-    def __init__(self, remedy: str, allow_mixed: bool = False, any_language: bool = False) -> None:
+    def __init__(
+        self,
+        allow_mixed: bool = False,
+        any_language: bool = False,
+        remedy: str = "compare them with --by pipeline, or pool them with --allow-mixed",
+    ) -> None:
         self._remedy, self._allow_mixed, self._any_language = remedy, allow_mixed, any_language
         self._first: dict[str, tuple[str, str, str]] = {}
         """For each language, its first document's name, fingerprint and analysis in words."""
@@ -78,7 +83,7 @@ class Comparability:
         if own[1] != first[1] and not self._allow_mixed:
             raise ConfigurationError(
                 f"these documents were not analysed alike: {first[0]} has {first[2]}, and {name} "
-                f"has {own[2]}. Analyse them all in the same way{self._remedy}."
+                f"has {own[2]}. Analyse them all in the same way, {self._remedy}."
             )
         return True
 

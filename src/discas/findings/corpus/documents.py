@@ -74,8 +74,9 @@ def _readers(paths: Sequence[Path], reader: str | None, overrides: Sequence[str]
 class Corpus:
     """Iterate it once. A document that cannot be read is logged, and counted in `failed`.
 
-    With `whole`, every entry has its document. With a `comparability`, documents that must not be
-    counted together are refused or left out.
+    With `whole`, every entry has its document. Otherwise an outline has only the layers that are
+    needed and those in `also`. With a `comparability`, documents that must not be counted together
+    are refused or left out.
     """
 
     def __init__(
@@ -92,6 +93,7 @@ class Corpus:
         split: str | None = None,
         encoding: str = "utf-8",
         whole: bool = False,
+        also: Sequence[str] = (),
     ) -> None:
         self.paths, self.needs, self.failed = paths, needs, 0
         self._conditions = Conditions(where, without_notes)
@@ -99,6 +101,7 @@ class Corpus:
         self._table = MetadataTable(table, encoding) if table else None
         self._spec = _readers(paths, reader, overrides)
         self._options = ReadOptions(True, split, encoding, self._spec.language)
+        self._layers = (*needs.layers, *also)
         self._skims = not whole
         self._twins = Twins()
         self._texts: list[str] = []
@@ -174,7 +177,7 @@ class Corpus:
     def _read(self, found: Found, format: str) -> Entry:
         source = found.source
         is_quick = self._skims and format in _OUR_JSON and source_size(source) <= MAX_FILE_BYTES
-        if is_quick and (outline := skim(bytes_of(source), source.id, self.needs.layers)):
+        if is_quick and (outline := skim(bytes_of(source), source.id, self._layers)):
             outline.language = outline.language or self._options.language
             if "path" not in outline.metadata:
                 outline.metadata = found.place | outline.metadata

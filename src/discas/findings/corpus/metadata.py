@@ -103,6 +103,7 @@ class Grouping:
         are_cuts = name and all(_NUMBER.fullmatch(cut) for cut in cuts)
         self._cuts = sorted(set(cuts), key=float) if are_cuts else []
         self._edges = list(map(float, self._cuts))
+        self.has_bands = bool(self._cuts)
         self.key = Key(name if self._cuts else text)
 
     def group(self, document: Outline) -> Category:

@@ -2,15 +2,18 @@
 
 import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
+from itertools import product
+from math import nan
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from discas.core.errors import ConfigurationError, InputError
 from discas.evaluation.plot import WITHOUT_DATE
 from discas.findings.columns import one_line
 from discas.findings.counts.stats import Figure, Group, Statistics
+from discas.findings.counts.stats_text import KIND_NAMES
 
 DEFAULT_ITEMS: Final = 10
 _MOST_ITEMS: Final = 60
@@ -65,20 +68,46 @@ def chart(statistics: Statistics, path: Path, top: int | None = None) -> bytes:
     return content.getvalue()
 
 
+class _Dot(NamedTuple):
+    value: float
+    low: float | None
+    high: float | None
+    uncorrected: float | None
+
+
+_Dots = Mapping[tuple[str, Group, str], _Dot]
+"""By kind, group and item."""
+
+
+def _dot(statistics: Statistics, figure: Figure) -> _Dot:
+    numbers = figure.numbers
+    if not statistics.sample:
+        return _Dot(numbers["per_1000_words"], numbers.get("low"), numbers.get("high"), None)
+    limits = numbers.get("corrected_low"), numbers.get("corrected_high")
+    return _Dot(numbers.get("corrected", nan), *limits, numbers["per_1000_words"])
+
+
 def draw(statistics: Statistics, top: int | None = None) -> Any:
     """Few groups stand side by side for each item. Many get a panel for each item."""
     from matplotlib.figure import Figure as Canvas
 
     groups = statistics.groups
+    kinds = list(filter(statistics.items_of, statistics.question.kinds))
     in_panels = len(groups) > len(_COLOURS) or (len(groups) > 1 and len(statistics.items) == 1)
-    usual = len(statistics.items) if statistics.of == "edus" else DEFAULT_ITEMS
-    items = statistics.items[: _MOST_PANELS if in_panels else min(top or usual, _MOST_ITEMS)]
+    usual = len(statistics.items) if statistics.question.of == "edus" else DEFAULT_ITEMS
+    most = _MOST_PANELS // len(kinds) if in_panels else min(top or usual, _MOST_ITEMS)
+    items = statistics.items[:most]
     if len(items) < len(statistics.items):
         log.info("The plot shows the first %d of %d items.", len(items), len(statistics.items))
-    figures = {(f.group, f.item): f for f in statistics.figures() if f.item in items}
+    dots = {
+        (kind, figure.group, figure.item): _dot(statistics, figure)
+        for kind in kinds
+        for figure in statistics.figures(kind)
+        if figure.item in items
+    }
     canvas = Canvas(layout="constrained")
-    lay_out = _panels if in_panels else _side_by_side
-    lay_out(canvas, statistics, [[figures[group, item] for item in items] for group in groups])
+    (_panels if in_panels else _side_by_side)(canvas, statistics, kinds, items, dots)
+    canvas.supxlabel(_axis_label(statistics), fontsize="medium")
     return canvas
 
 
@@ -92,43 +121,57 @@ def _group_label(group: Group) -> str:
 
 
 def _axis_label(statistics: Statistics) -> str:
-    has_intervals = any(group.documents > 1 for group in statistics.groups)
+    question = statistics.question
+    has_intervals = statistics.sample or any(group.units > 1 for group in statistics.groups)
     noun = {"edus": "EDUs", "connectives": "Connectives", "links": "Links"}
-    interval = ", with 95% interval" if has_intervals else ""
-    return f"{noun.get(statistics.of, 'Relations')} per 1,000 words{interval}"
+    label = f"{noun.get(question.of, 'Relations')} per 1,000 words"
+    if least := question.selection.min_confidence:
+        label += f" (confidence ≥ {least:g})"
+    label += ", with 95% interval" if has_intervals else ""
+    if statistics.sample:
+        checked = len(statistics.sample.used)
+        label += f"\nCorrected by {checked:,} checked sentences; × is the parser's own rate"
+    return label
 
 
-def _dots(axes: Any, figures: Sequence[Figure], offset: float, style: int) -> Any:
-    colour, rates = _COLOURS[style], [figure.rate for figure in figures]
-    places = [row + offset for row in range(len(rates))]
-    for place, (_, low, high) in zip(places, rates, strict=True):
+def _dots(axes: Any, dots: Sequence[_Dot], offset: float, style: int) -> Any:
+    places = [row + offset for row in range(len(dots))]
+    look = {"color": _COLOURS[style], "clip_on": False}
+    for place, (_, low, high, uncorrected) in zip(places, dots, strict=True):
         if low is not None:
-            axes.plot([low, high], [place, place], color=colour, linewidth=1.1, clip_on=False)
-    values = [rate.value for rate in rates]
+            axes.plot([low, high], [place, place], linewidth=1.1, **look)
+        if uncorrected is not None:
+            cross = {"marker": "x", "markersize": 4.5, "markeredgewidth": 0.8, "color": "0.25"}
+            axes.plot([uncorrected], [place], zorder=4, clip_on=False, **cross)
     shape = {"marker": _MARKERS[style], "markersize": 4.5, "linestyle": "none"}
-    return axes.plot(values, places, color=colour, clip_on=False, zorder=3, **shape)[0]
+    return axes.plot([dot.value for dot in dots], places, zorder=3, **look, **shape)[0]
 
 
 def _rows(axes: Any, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.set_xlim(left=0)
     axes.grid(axis="x", color="0.88", linewidth=0.6)
     for row in range(1, len(labels), 2):
         axes.axhspan(row - 0.5, row + 0.5, color="0.96", linewidth=0, zorder=0)
 
 
-def _side_by_side(canvas: Any, statistics: Statistics, table: list[list[Figure]]) -> None:
-    axes, count = canvas.add_subplot(), len(table)
-    handles = [
-        _dots(axes, figures, 0.8 * ((number + 0.5) / count - 0.5), number)
-        for number, figures in enumerate(table)
-    ]
-    _rows(axes, [_label(figure.item) for figure in table[0]])
-    axes.set_xlabel(_axis_label(statistics))
-    height = 0.6 + len(table[0]) * (0.12 + 0.1 * count)
+def _side_by_side(
+    canvas: Any, statistics: Statistics, kinds: list[str], items: list[str], dots: _Dots
+) -> None:
+    groups, count = statistics.groups, len(statistics.groups)
+    panels = canvas.subplots(1, len(kinds), sharex=True, squeeze=False)[0]
+    for axes, kind in zip(panels, kinds, strict=True):
+        handles = [
+            _dots(axes, [dots[kind, group, i] for i in items], 0.8 * ((n + 0.5) / count - 0.5), n)
+            for n, group in enumerate(groups)
+        ]
+        _rows(axes, list(map(_label, items)))
+        axes.set_title(KIND_NAMES.get(kind, ""), loc="left")
+        axes.tick_params(labelleft=axes is panels[0])
+    panels[0].set_xlim(left=0)
+    height = 0.9 + len(items) * (0.12 + 0.1 * count)
     if statistics.keys:
-        labels, title = map(_group_label, statistics.groups), _label(", ".join(statistics.keys))
+        labels, title = map(_group_label, groups), _label(", ".join(statistics.keys))
         place = {"loc": "outside upper right", "ncols": min(count, 3), "frameon": False}
         place |= {"handletextpad": 0, "columnspacing": 1}
         canvas.legend(handles, list(labels), title=title, **place)
@@ -136,18 +179,23 @@ def _side_by_side(canvas: Any, statistics: Statistics, table: list[list[Figure]]
     canvas.set_size_inches(_WIDTH_INCHES, height)
 
 
-def _panels(canvas: Any, statistics: Statistics, table: list[list[Figure]]) -> None:
-    by_item = list(zip(*table, strict=True))
-    columns = min(len(by_item), 2)
-    rows = -(-len(by_item) // columns)
-    for number, figures in enumerate(by_item):
-        axes = canvas.add_subplot(rows, columns, number + 1)
-        _dots(axes, figures, 0, 0)
-        _rows(axes, list(map(_group_label, statistics.groups)))
-        axes.set_title(_label(figures[0].item), loc="left")
+def _panels(
+    canvas: Any, statistics: Statistics, kinds: list[str], items: list[str], dots: _Dots
+) -> None:
+    groups, panels = statistics.groups, list(product(items, kinds))
+    columns = min(len(panels), 2)
+    rows = -(-len(panels) // columns)
+    for number, (item, kind) in enumerate(panels):
+        # An item's two kinds stand on one scale.
+        partner = canvas.axes[-1] if kind != kinds[0] else None
+        axes = canvas.add_subplot(rows, columns, number + 1, sharex=partner)
+        _dots(axes, [dots[kind, group, item] for group in groups], 0, 0)
+        _rows(axes, list(map(_group_label, groups)))
+        axes.set_title(f"{_label(item)}\n{KIND_NAMES.get(kind, '')}".strip(), loc="left")
         if number % columns:
             axes.tick_params(labelleft=False)
         else:
             axes.set_ylabel(_label(", ".join(statistics.keys)))
-    canvas.supxlabel(_axis_label(statistics), fontsize="medium")
-    canvas.set_size_inches(_WIDTH_INCHES, 0.35 + rows * (0.6 + max(0.19 * len(table), 0.9)))
+    for axes in canvas.axes:
+        axes.set_xlim(left=0)
+    canvas.set_size_inches(_WIDTH_INCHES, 0.5 + rows * (0.7 + max(0.19 * len(groups), 0.9)))

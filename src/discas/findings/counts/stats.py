@@ -1,176 +1,278 @@
-"""Counts and rates by group. Of each document, only its counts are kept."""
+"""Counts and rates by group, with their intervals, comparisons and trends."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 import numpy as np
+from scipy.sparse import coo_array, vstack
 
 from discas.findings.corpus import metadata
-from discas.findings.corpus.metadata import Band, Grouping
+from discas.findings.corpus.metadata import Grouping, Key
 from discas.findings.corpus.outline import Outline
-from discas.findings.counts.intervals import Floats, intervals, resampled_rates
-from discas.findings.counts.items import EDU_ITEMS, SUBJECTS
-from discas.findings.search.selection import Selection
-from discas.formats.tables.rows import Cell, Row, cell_text, metadata_columns
+from discas.findings.counts.intervals import (
+    Comparison,
+    Estimates,
+    Floats,
+    Holm,
+    Rates,
+    Uncertain,
+    Units,
+    correlation,
+    estimates,
+)
+from discas.findings.counts.items import WHOLE, Question
+from discas.findings.counts.tally import Column, Tally
+from discas.findings.counts.trend import FEWEST_VALUES, trend
+from discas.findings.samples.checked import CheckedSample
+from discas.findings.samples.correction import CheckedGroup
+from discas.formats.tables.rows import Cell, cell_text
 
-_FEW_DOCUMENTS: Final = 10
+CORRECTED: Final = "corrected_"
 
 
 class Group(NamedTuple):
     values: tuple[Cell, ...]
     documents: int
     words: int
+    units: int
+    """Its documents, or its values of `--cluster`."""
 
     @property
     def name(self) -> str:
         return ", ".join(cell_text(value) or "(none)" for value in self.values)
 
 
-class Estimate(NamedTuple):
-    """A rate, or a difference of rates. One document alone gives no interval."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-
 class Figure(NamedTuple):
+    """One item in one group. The numbers that can be given go by the CSV's column names."""
+
     group: Group
     item: str
-    occurrences: int
-    rate: Estimate
-    difference: Estimate | None
-    """The rate less that of the first group."""
-    mean_words: float | None
+    numbers: Mapping[str, float]
 
 
-class _Members:
-    """One group's documents, as the rows of a sparse matrix with a column for each item."""
-
-    __slots__ = ("counts", "items", "lengths", "starts", "values", "words")
-
-    def __init__(self, values: Sequence[Cell | Band]) -> None:
-        self.values = values
-        self.words, self.starts = array("q"), array("q", [0])
-        self.items, self.counts, self.lengths = array("i"), array("i"), array("i")
-
-    def group(self) -> Group:
-        return Group(tuple(map(metadata.label, self.values)), len(self.words), sum(self.words))
-
-    def totals(self, values: Sequence[int], width: int) -> Floats:
-        items = np.asarray(self.items, dtype=np.intp)
-        return np.bincount(items, np.asarray(values), width).astype(np.float64)
-
-    def matrix(self, width: int) -> Any:
-        from scipy.sparse import csr_array
-
-        return csr_array((self.counts, self.items, self.starts), (len(self.words), width))
+class _Measured(NamedTuple):
+    units: Units
+    rates: dict[str, Uncertain]
+    """The model's own under "", and the corrected ones, if any, under CORRECTED."""
+    raw: Rates
 
 
 class Statistics:
-    """`of` is one of SUBJECTS, `by` are as Grouping takes them, and `top` limits the items."""
+    """Reads the documents, each as its passages, when it is made.
+
+    `by` are as Grouping takes them, `top` limits the items, and documents that share the key
+    `cluster` are one unit of sampling.
+    """
 
     def __init__(
         self,
-        documents: Iterable[Outline],
-        of: str,
+        documents: Iterable[Sequence[Outline]],
+        question: Question,
         by: Sequence[str] = (),
-        selection: Selection | None = None,
-        level: int | None = None,
+        *,
         top: int | None = None,
+        cluster: str | None = None,
+        sample: CheckedSample | None = None,
     ) -> None:
-        self.of = of
-        groupings = list(map(Grouping, by))
-        self.keys = [grouping.key.name for grouping in groupings]
-        self._columns = {item: n for n, item in enumerate(EDU_ITEMS)} if of == "edus" else {}
-        selection = selection or Selection()
-        members: dict[tuple[str, ...], _Members] = {}
+        self.question, self.cluster, self.sample = question, cluster, sample
+        self._groupings = list(map(Grouping, by))
+        self.keys = [grouping.key.name for grouping in self._groupings]
+        self.documents = 0
+        self._numbering: dict[Column, int] = {}
+        self._totals: Counter[Column] = Counter()
+        self._is_numeric = len(by) == 1
+        tallies = self._count(documents)
+        spellings = sorted(tallies, key=lambda own: [*map(metadata.order, tallies[own].values)])
+        self._tallies = [tallies[own] for own in spellings]
+        labels = metadata.distinct_labels([tally.values for tally in self._tallies])
+        self.groups = [
+            Group(values, tally.documents, sum(tally.words), len(set(tally.unit_ids)))
+            for values, tally in zip(labels, self._tallies, strict=True)
+        ]
+        self.checked: list[CheckedGroup] = []
+        """With a sample, one for each group."""
+        if sample:
+            self.checked = sample.groups({own: tallies[own].sentences for own in spellings})
+            for group in self.checked:
+                self._totals.update(dict.fromkeys(group.columns, 0))
         totals: Counter[str] = Counter()
-        for document in documents:
-            values = [grouping.group(document) for grouping in groupings]
-            # One format has the year 1999 as a number, and another as text.
-            spelt = tuple(cell_text(metadata.label(value)) for value in values)
-            if spelt not in members:
-                members[spelt] = _Members(values)
-            items = SUBJECTS[of].items(document, selection, level)
-            totals.update(self._add(members[spelt], document.words, items))
-        selection.check_senses()
-        for grouping in groupings:
-            grouping.key.check_found()
-        self._members = sorted(members.values(), key=lambda m: [*map(metadata.order, m.values)])
-        self.groups = [each.group() for each in self._members]
-        commonest = sorted(totals, key=lambda item: (-totals[item], item))
-        self.items = (list(EDU_ITEMS) if of == "edus" else commonest)[:top]
+        for (item, _), count in self._totals.items():
+            totals[item] += count
+        self.items = question.items(totals)[:top] if self.groups else []
+        unseen = (item for item in self.items if item not in totals)
+        self._totals.update({(item, kind): 0 for item in unseen for kind in question.kinds_asked})
+        self._choosers = {kind: self._chooser(kind) for kind in (WHOLE, *question.kinds)}
+        self._references: dict[str, _Measured] = {}
+        self._p_values: dict[tuple[str, str, int], Floats] = {}
+        self._families: dict[tuple[bool, str], Holm] = {}
 
-    def _add(self, group: _Members, words: int, items: Iterable[tuple[str, int]]) -> dict[str, int]:
-        counts: dict[str, int] = defaultdict(int)
-        lengths: dict[str, int] = defaultdict(int)
-        for item, length in items:
-            counts[item] += 1
-            lengths[item] += length
-        group.items.extend(self._columns.setdefault(item, len(self._columns)) for item in counts)
-        group.counts.extend(counts.values())
-        group.lengths.extend(lengths.values())
-        group.starts.append(len(group.items))
-        group.words.append(words)
-        return counts
+    def _count(self, documents: Iterable[Sequence[Outline]]) -> dict[tuple[str, ...], Tally]:
+        tallies: dict[tuple[str, ...], Tally] = {}
+        cluster, clusters = Key(self.cluster) if self.cluster else None, dict[str, int]()
+        for serial, passages in enumerate(documents):
+            self.documents += 1
+            for passage in passages:
+                values = [grouping.group(passage) for grouping in self._groupings]
+                spelt = metadata.spelling(values)
+                if spelt not in tallies:
+                    tallies[spelt] = Tally(values, self._numbering)
+                shared = cluster and cell_text(cluster.value(passage))
+                unit = clusters.setdefault(shared, -1 - len(clusters)) if shared else serial
+                self._add(tallies[spelt], passage, serial, unit)
+                if self.sample:
+                    self.sample.meet(passage, spelt, self.question)
+        self.question.selection.check()
+        for key in filter(None, [cluster, *(grouping.key for grouping in self._groupings)]):
+            key.check_found()
+        return tallies
 
-    def figures(self) -> Iterator[Figure]:
+    def _add(self, tally: Tally, passage: Outline, document: int, unit: int) -> None:
+        value = self._groupings[0].key.value(passage) if self._is_numeric else None
+        number = metadata.number_in(value)
+        self._is_numeric &= value is None or number is not None
+        candidates = self.question.candidates(passage)
+        if self.question.selection.min_confidence:
+            tally.candidates.update((each.item, each.kind) for each in candidates)
+        kept = self.question.sure_enough(candidates)
+        self._totals.update(tally.add(passage, kept, document, unit, number))
+
+    def _kinds_in(self, kind: str) -> tuple[str, ...]:
+        return self.question.kinds if kind == WHOLE else (kind,)
+
+    def _chooser(self, kind: str) -> Any:
+        """A matrix that adds up the columns of each item."""
+        cells = [
+            (self._numbering[item, own], place)
+            for place, item in enumerate(self.items)
+            for own in self._kinds_in(kind)
+            if (item, own) in self._numbering
+        ]
+        rows, places = np.array(cells, dtype=np.intp).reshape(-1, 2).T
+        shape = len(self._numbering), len(self.items)
+        return coo_array((np.ones(len(cells)), (rows, places)), shape).tocsr()
+
+    def _vector(self, counts: Mapping[Column, int], kind: str) -> Floats:
+        kinds = self._kinds_in(kind)
+        return np.array([sum(counts.get((i, own), 0) for own in kinds) for i in self.items], float)
+
+    def items_of(self, kind: str) -> list[str]:
+        """The items that occur as this kind."""
+        return [item for item in self.items if kind == WHOLE or (item, kind) in self._totals]
+
+    def kept(self, kind: str) -> Iterator[tuple[Group, int, int]]:
+        """Each group's occurrences of all items, after and before `--min-confidence`."""
+        for group, tally in zip(self.groups, self._tallies, strict=True):
+            kinds = self._kinds_in(kind)
+            chosen = np.array([own in kinds for _, own in self._numbering], float)[:, None]
+            before = sum(count for (_, own), count in tally.candidates.items() if own in kinds)
+            yield group, int(tally.matrix(chosen).sum()), before
+
+    # Estimates.
+
+    def _measured(self, number: int, kind: str) -> _Measured:
+        if number == 0 and kind in self._references:
+            return self._references[kind]
+        tally = self._tallies[number]
+        units = tally.units(self._choosers[kind])
+        raw = Rates.of(units)
+        measured = _Measured(units, {"": raw}, raw)
+        if self.checked:
+            kinds = self._kinds_in(kind)
+            counts = {own: tally.matrix(self._choosers[own]).sum(axis=0) for own in kinds}
+            measured.rates[CORRECTED] = self.checked[number].corrected(self.items, counts, raw)
+        return self._references.setdefault(kind, measured) if number == 0 else measured
+
+    def _comparison(self, own: _Measured, kind: str, prefix: str) -> Comparison:
+        first = self._measured(0, kind)
+        # The errors of checking are independent between groups, and would dilute the correlation.
+        shared = correlation(own.units, first.units, own.raw, first.raw)
+        shared = np.minimum(shared, 0) if prefix else shared
+        return Comparison(own.rates[prefix], first.rates[prefix], shared)
+
+    def _p(self, number: int, kind: str, prefix: str) -> Floats:
+        if not self.checked and min(self.groups[0].units, self.groups[number].units) < 2:
+            return np.full(len(self.items), np.nan)
+        if (kind, prefix, number) not in self._p_values:
+            p = self._comparison(self._measured(number, kind), kind, prefix).p_values()
+            occurs = np.isin(self.items, self.items_of(kind))
+            self._p_values[kind, prefix, number] = np.where(occurs, p, np.nan)
+        return self._p_values[kind, prefix, number]
+
+    def _family_kinds(self, kind: str) -> tuple[str, ...]:
+        return (WHOLE,) if kind == WHOLE else self.question.kinds
+
+    def family(self, kind: str, prefix: str) -> Holm:
+        """All comparisons that are reported together: those of both kinds, or of their sums."""
+        key = kind == WHOLE, prefix
+        if key not in self._families:
+            tests = (
+                self._p(number, own, prefix)
+                for own in self._family_kinds(kind)
+                for number in range(1, len(self.groups))
+            )
+            found = (p[~np.isnan(p)] for p in tests)
+            self._families[key] = Holm(np.concatenate([np.empty(0), *found]))
+        return self._families[key]
+
+    @cached_property
+    def trends(self) -> dict[str, dict[str, Floats]]:
+        """For each kind, the columns of the items' trends; empty unless the key is a number."""
+        if not (self._is_numeric and self._tallies and self.items):
+            return {}
+        numbers, words, unit_ids = (
+            np.concatenate([getattr(tally, name) for tally in self._tallies])
+            for name in ("numbers", "words", "unit_ids")
+        )
+        known = np.flatnonzero(~np.isnan(numbers) & (words > 0))
+        if len(np.unique(numbers[known])) < FEWEST_VALUES:
+            return {}
+        design = words[known], numbers[known], np.unique(unit_ids[known], return_inverse=True)[1]
+        fits = {}
+        for kind, chooser in self._choosers.items():
+            counts = (
+                vstack([tally.matrix(chooser) for tally in self._tallies]).tocsr()[known].tocsc()
+            )
+            columns = (counts[:, [place]].toarray().ravel() for place in range(len(self.items)))
+            fits[kind] = np.array([trend(column, *design) for column in columns]).T
+        names = "trend", "trend_low", "trend_high", "trend_p", "trend_p_adjusted"
+        found = {}
+        for kind, fit in fits.items():
+            family = Holm(np.concatenate([fits[own][3] for own in self._family_kinds(kind)]))
+            found[kind] = dict(zip(names, (*fit, family.adjusted(fit[3])), strict=True))
+        return found
+
+    def figures(self, kind: str = WHOLE) -> Iterator[Figure]:
         """Every item for each group in turn, those that it lacks included."""
-        width, shown = len(self._columns), [self._columns[item] for item in self.items]
-        random = np.random.default_rng(0)
-        first: tuple[Floats, Floats | None] | None = None
-        for members, group in zip(self._members, self.groups, strict=True):
-            counts = members.totals(members.counts, width)[shown]
-            lengths = members.totals(members.lengths, width)[shown]
-            rates, samples = 1000 * counts / max(group.words, 1), None
-            if group.documents > 1 and shown:
-                words = np.asarray(members.words, dtype=np.float64)
-                samples = resampled_rates(members.matrix(width)[:, shown], words, random)
-            differences: Sequence[Estimate | None] = [None] * len(shown)
-            if first is None:
-                first = rates, samples
-            else:
-                gaps = None if samples is None or first[1] is None else samples - first[1]
-                differences = _estimates(rates - first[0], gaps)
-            columns = counts.tolist(), lengths.tolist(), _estimates(rates, samples), differences
-            for item, count, length, rate, difference in zip(self.items, *columns, strict=True):
-                mean = length / count if count and self.of == "edus" else None
-                yield Figure(group, item, int(count), rate, difference, mean)
+        for number, group in enumerate(self.groups if self.items else ()):
+            columns = self._columns(number, kind)
+            rows = np.array(list(columns.values())).T.tolist()
+            for item, row in zip(self.items, rows, strict=True):
+                numbers = {name: n for name, n in zip(columns, row, strict=True) if n == n}
+                yield Figure(group, item, numbers)
 
-    def cautions(self) -> Iterator[str]:
-        if any(1 < group.documents < _FEW_DOCUMENTS for group in self.groups):
-            yield f"Intervals over fewer than {_FEW_DOCUMENTS} documents are too narrow to rely on."
-
-    def rows(self) -> Iterator[Row]:
-        """The header, and then the figures."""
-        columns = ["item", "count", "per_1000_words"]
-        if self.keys:
-            columns += [
-                "low",
-                "high",
-                "difference",
-                "difference_low",
-                "difference_high",
-                "documents",
-                "words",
-            ]
-        if self.of == "edus":
-            columns.append("mean_words")
-        yield [*metadata_columns(self.keys, columns), *columns]
-        for group, item, count, rate, difference, mean in self.figures():
-            figures: list[float | None] = [count, rate.value]
-            if self.keys:
-                figures += [*rate[1:], *(difference or [None] * 3), group.documents, group.words]
-            if self.of == "edus":
-                figures.append(mean)
-            yield [*group.values, item, *(figure and round(figure, 4) for figure in figures)]
+    def _columns(self, number: int, kind: str) -> dict[str, Floats]:
+        measured, tally = self._measured(number, kind), self._tallies[number]
+        counts = measured.raw.counts
+        columns = {"count": counts}
+        columns |= zip(("per_1000_words", "low", "high"), estimates(measured.raw), strict=True)
+        with np.errstate(invalid="ignore"):
+            if self.question.selection.min_confidence:
+                columns["kept"] = counts / self._vector(tally.candidates, kind)
+            if self.question.of == "edus":
+                columns["mean_words"] = self._vector(tally.lengths, kind) / counts
+        if self.checked:
+            columns |= _named("corrected", estimates(measured.rates[CORRECTED]))
+            columns |= self.checked[number].scores(self.items, self._kinds_in(kind))
+        for prefix in measured.rates if number else ():
+            comparison, p = self._comparison(measured, kind, prefix), self._p(number, kind, prefix)
+            columns |= _named(f"{prefix}difference", comparison.difference())
+            columns |= _named(f"{prefix}ratio", comparison.ratio())
+            columns[f"{prefix}p"] = p
+            columns[f"{prefix}p_adjusted"] = self.family(kind, prefix).adjusted(p)
+        return columns | self.trends.get(kind, {})
 
 
-def _estimates(values: Floats, samples: Floats | None) -> list[Estimate]:
-    if samples is None:
-        return list(map(Estimate, values.tolist()))
-    pairs = zip(values.tolist(), intervals(samples), strict=True)
-    return [Estimate(value, *bounds) for value, bounds in pairs]
+def _named(name: str, figures: Estimates) -> dict[str, Floats]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), figures, strict=True))

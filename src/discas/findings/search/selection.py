@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.core.pdtb_senses import CONLL_SENSES, PDTB3_SENSES, SENSELESS_TYPES
+from discas.core.pdtb_senses import CONLL_SENSES, PDTB3_SENSES, SENSELESS_TYPES, at_level
 from discas.core.values import RELATION_TYPES
 from discas.findings.corpus.outline import Outline
 from discas.formats.gold import TYPES_BY_LOWER_CASE
@@ -49,6 +49,18 @@ def _relation_type(name: str) -> str:
     return TYPES_BY_LOWER_CASE[name.lower()]
 
 
+def is_checked(document: Outline) -> bool:
+    return "checker" in document.metadata or document.metadata.get("checked") is True
+
+
+class Match(NamedTuple):
+    number: int
+    """Its index in the document."""
+    relation: PlacedRelation
+    confidence: float | None
+    """That of what is asked about: its being there, and its sense too if senses are."""
+
+
 class Selection:
     """A relation must meet each kind of demand that is made, by one of its values."""
 
@@ -66,6 +78,7 @@ class Selection:
         self._letters = {_letters(_plain(text)) for text in self.connectives}
         self._senses = {sense.lower() for sense in self.senses}
         self._senses_met: dict[str, bool] = {}
+        self._scored: dict[str, bool] = {}
 
     def is_sure_enough(self, confidence: float | None) -> bool:
         """What a person annotated has no confidence, and always is."""
@@ -77,22 +90,51 @@ class Selection:
             self._senses_met[sense] = not self._senses or not self._senses.isdisjoint(names)
         return self._senses_met[sense]
 
-    def relations(self, document: Outline) -> Iterator[tuple[int, PlacedRelation]]:
-        """Each with its index."""
-        for index, relation in enumerate(document.relations):
+    def lacking_connectives(self, found: Iterable[str]) -> list[str]:
+        """Those that were asked for, and are not among the found ones."""
+        known = set(map(_letters, found))
+        return [own for own in map(_plain, self.connectives) if _letters(own) not in known]
+
+    def named_senses(self, level: int) -> list[str]:
+        """The PDTB-3 senses at a level for which one of the asked names stands alone."""
+        meanings = (
+            {
+                at_level(sense, level)
+                for sense in PDTB3_SENSES
+                if name in map(str.lower, _names(sense))
+            }
+            for name in sorted(self._senses)
+        )
+        return [senses.pop() for senses in meanings if len(senses) == 1]
+
+    def candidates(self, document: Outline, counts_senses: bool = False) -> Iterator[Match]:
+        """The relations that are asked for, however sure they are."""
+        with_sense = counts_senses or bool(self.senses)
+        watches = self.min_confidence and document.analysis and not is_checked(document)
+        pairs = zip(document.relations, document.confidences, strict=True)
+        for number, (relation, sure) in enumerate(pairs, document.stretch.first_relation):
             if (
                 (not self.senses or any([*map(self.takes_sense, relation.senses)]))
                 and (not self.types or relation.type in self.types)
-                and (not self.min_confidence or self.is_sure_enough(relation.confidence))
                 and (
                     not self._letters
                     or _letters(connective_of(document, relation)) in self._letters
                 )
             ):
-                yield index, relation
+                if watches and relation.type not in SENSELESS_TYPES:
+                    is_scored = sure.sense_is_scored if with_sense else sure.detected is not None
+                    part = "senses" if with_sense else "relations"
+                    self._scored[part] = is_scored or self._scored.get(part, False)
+                yield Match(number, relation, sure.with_sense if with_sense else sure.detected)
 
-    def check_senses(self) -> None:
-        """Only after the documents, since a corpus may have senses of its own."""
+    def check(self) -> None:
+        """After the documents: refuse a filter that could not work, or an unknown sense."""
+        for part in (part for part, is_scored in self._scored.items() if not is_scored):
+            raise ConfigurationError(
+                f"none of these {part} has a confidence: they were given, or a stage that gives "
+                "none found them. Leave out --min-confidence."
+            )
+        # A corpus may have senses of its own.
         known = {*PDTB3_SENSES, *CONLL_SENSES, *SENSELESS_TYPES, *self._senses_met}
         valid = {name.lower() for sense in known for name in _names(sense)}
         for sense in self.senses:
