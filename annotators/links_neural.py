@@ -14,6 +14,7 @@ from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.tasks.given_links import relation_chances
 from discas.neural.tasks.links import HEAD_FIRST, GraphTask, graph_inputs, own_ends
 
 
@@ -70,6 +71,26 @@ class NeuralLinks(NeuralStage[LinkParameters], Calibrated):
                         (earlier, later) if label[0] == HEAD_FIRST else (later, earlier)
                     )
                     yield Link(head, dependent, label[1:]), (float(shares.max()), log_odds(chance))
+
+    def score_links(self, document: Document, links: Sequence[Link]) -> list[dict[str, float]]:
+        """For links whose ends are given. One that is too long is scored as the longest can be."""
+        firsts = own_ends(self.passage(document))[:, 0].tolist()
+        labels = self.learned["scheme"]
+        columns = [1 + self.labels["graph"].index(label) for label in labels]
+        rows: dict[int, Floats] = {}
+        for (passage, offset, own), vectors in self.blocks(document):
+            if len(passage.edus) > 1:
+                scores = self.sessions["graph"](vectors, graph_inputs(passage))
+                for place, first in enumerate(own_ends(passage)[:, 0].tolist()):
+                    if first in own:
+                        rows[first + offset] = scores[place, : max(place, 1)][:, columns]
+        chances = []
+        for head, dependent, *_ in links:
+            earlier = rows.get(firsts[max(head, dependent)], np.zeros((1, len(labels)), "f4"))
+            fitting = [(each[1:], (each[0] == HEAD_FIRST) == (head < dependent)) for each in labels]
+            row = earlier[min(abs(head - dependent), len(earlier)) - 1]
+            chances.append(relation_chances(fitting, row))
+        return chances
 
     def _partners(
         self, before: Sequence[int | None], rows: Floats

@@ -11,6 +11,7 @@ from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.spans import edu_parts, flat_segments
 from discas.core.tree_shape import SAME_UNIT, children_of
+from discas.core.values import Link
 from discas.decoding.calibration import log_odds
 from discas.decoding.relation_predictions import confidence
 from discas.decoding.tree_splitting import WIDEST, Split, Splitter, tree_of
@@ -21,6 +22,7 @@ from discas.neural.passage import Passage
 from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
 from discas.neural.tasks.annotation_styles import StyleParameters
+from discas.neural.tasks.given_links import relation_chances, splits_of
 from discas.neural.tasks.head_inputs import starts_within
 from discas.neural.tasks.tree import Layout, TreeTask, gold_gaps, relation_class, state_inputs
 from discas.trees import binarised, links_of
@@ -102,6 +104,21 @@ class NeuralTree(NeuralStage[StyleParameters], Calibrated):
             above[start, middle] = above[middle, stop] = probability
             judged.append((split, label, (sure, *evidence)))
         return judged
+
+    def score_links(self, document: Document, links: Sequence[Link]) -> list[dict[str, float]]:
+        """For links whose ends are given, each taken as the node of a tree that it implies."""
+        segments = flat_segments(document.edus, len(document.tokens))
+        starts, passage = np.array([each.start for each in segments]), self.passage(document)
+        layout, states = Layout(passage, starts), self._states(document, starts)
+        of_style = self._open_labels(passage.language, self.labels["tree"])
+        names = list(compress(self.labels["tree"], of_style))
+        splits = splits_of(document, links, layout.levels)
+        given = {"splits": splits, "codes": layout.codes(splits)}
+        rows = self.sessions["tree.labels"].mean(states, given)[:, of_style]
+        return [
+            relation_chances([(n[3:], (n[0] == "N") == (link[0] < link[1])) for n in names], row)
+            for link, row in zip(links, rows, strict=True)
+        ]
 
     def _states(self, document: Document, starts: Indices) -> Floats:
         """For each head of the ensemble, a row for each segment."""

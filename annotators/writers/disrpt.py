@@ -88,8 +88,10 @@ class DisrptWriter(Writer[Parameters]):
             losses += ["links between EDUs, in a table of relations"] * bool(document.links)
         elif document.relations:
             losses.append("relations but for their connectives, in a table of links")
-        shares = list(submission.shares(document, origin.source, origin.kept))
-        part = json.dumps([origin.source.path.stem, shares]).encode()
+        shares = list(submission.shares(document, origin))
+        if not all(share.is_labelled for share in shares):
+            losses.append("the labels of some rows, which no stage of this pipeline predicts")
+        part = json.dumps([origin.source.path.stem, [share[:4] for share in shares]]).encode()
         return Rendered(part=part, losses=tuple(losses))
 
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:

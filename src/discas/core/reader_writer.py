@@ -1,16 +1,20 @@
 """The contract of readers and writers. Neither opens an output file: the engine does that."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Final
+from typing import ClassVar, Final, TypeAlias
 
 from discas.core.annotator import Component, Settings
 from discas.core.document import Document
+from discas.core.values import Link
 
 EVERY_LAYER: Final = "every layer"
 OTHER_TYPES: Final = "other types"
+
+LinkScorer: TypeAlias = Callable[[Document, Sequence[Link]], list[dict[str, float]]]
+"""For each link between a document's EDUs, the probability of each relation."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,8 @@ class Origin:
     source: Source
     kept: frozenset[str] = frozenset()
     """The layers that stay as the input has them."""
+    link_scorer: LinkScorer | None = None
+    """The `score_links` of the pipeline's stage that has one, for a format that gives pairs."""
 
 
 class Writer(Component[Settings]):

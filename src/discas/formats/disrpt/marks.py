@@ -27,7 +27,7 @@ Choice = tuple[Connective, bool]
 def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> None:
     """`from_head` is for a corpus whose direction points from the head to the dependent."""
     document = parsed.document
-    links = [_from_dependent(row) if from_head else row for row in rows if not is_relation(row)]
+    links = [from_dependent(row) if from_head else row for row in rows if not is_relation(row)]
     document.edus = _edus(parsed, links)
     report_crossing(document)
     relations = relations_by_row(parsed, list(filter(is_relation, rows)))
@@ -35,7 +35,10 @@ def add_gold(parsed: Parsed, rows: Sequence[Row], from_head: bool = False) -> No
     alone = [
         Relation("Explicit", each) for each in _connectives(parsed) if not taken.issuperset(each)
     ]
-    document.relations = merged(alone + relations)
+    placed = [each for each in relations if each.connective or each.arg1 or each.arg2]
+    document.relations = merged(alone + placed)
+    if count := len(relations) - len(placed):
+        document.notices.append(f"left out {count} .rels row(s) that have `_` for both units.")
     if document.edus:
         _add_links(document, links)
         if odd := [row for row in links if "." in row.label and pdtb_senses.is_known(row.label)]:
@@ -61,27 +64,41 @@ def marks_connectives(parsed: Parsed) -> bool:
     return any(key in misc for misc in parsed.misc for key in ("Conn=", "-Conn"))
 
 
-def _from_dependent(row: Row) -> Row:
+def from_dependent(row: Row) -> Row:
     return row if row.forward is None else row._replace(forward=not row.forward)
 
 
-def _add_links(document: Document, rows: Sequence[Row]) -> None:
-    """A unit that spans several EDUs stands for the first."""
+def links_by_row(document: Document, rows: Sequence[Row]) -> list[Link | None]:
+    """None for a row that does not join two EDUs. A unit of several EDUs stands for the first."""
     owner: list[int | None] = [None] * len(document.tokens)
     for index, parts in enumerate(edu_parts(document.edus)):
         for start, stop in parts:
             owner[start:stop] = [index] * (stop - start)
-    links = []
-    for row in rows:
-        first, second = owner[row.first[0]], owner[row.second[0]]
-        if first is not None and second is not None and first != second:
-            head, dependent = (second, first) if row.forward else (first, second)
-            links.append(Link(head, dependent, "" if row.label == "_" else row.label))
+
+    def link(row: Row) -> Link | None:
+        first, second = (owner[unit[0]] if unit else None for unit in row[:2])
+        if first is None or second is None or first == second:
+            return None
+        head, dependent = (second, first) if row.forward else (first, second)
+        return Link(head, dependent, "" if row.label == "_" else row.label)
+
+    return list(map(link, rows))
+
+
+def _add_links(document: Document, rows: Sequence[Row]) -> None:
+    links = list(filter(None, links_by_row(document, rows)))
     document.links = dict.fromkeys(links)
     if len(links) < len(rows):
         document.notices.append(
             f"left out {len(rows) - len(links)} .rels row(s) that do not join two EDUs."
         )
+
+
+def edus_of_units(rows: Sequence[Row], token_count: int) -> list[Edu]:
+    """The EDUs that the rows' units alone cut the text into, without labels."""
+    edges = [edge for row in rows for unit in row[:2] for run in runs(unit) for edge in run]
+    unlabelled = [row._replace(label="") for row in rows]
+    return _linked_edus(spans_from_starts(edges, token_count), unlabelled)
 
 
 def _marks(parsed: Parsed, *keys: str) -> Iterator[tuple[int, str]]:
@@ -124,8 +141,9 @@ def _linked_edus(segments: Sequence[Span], links: Sequence[Row]) -> list[Edu]:
     for link in links:
         for unit in (link.first, link.second):
             same_unit += pairwise(bisect_right(edges, part.start) - 1 for part in runs(unit))
-        dependent = bisect_right(edges, (link.first if link.forward else link.second)[0]) - 1
-        labels[dependent] = labels[dependent] or link.label
+        if unit := link.first if link.forward else link.second:
+            dependent = bisect_right(edges, unit[0]) - 1
+            labels[dependent] = labels[dependent] or link.label
     return nested_edus(segments, same_unit, labels)
 
 

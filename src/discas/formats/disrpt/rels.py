@@ -15,7 +15,7 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 class Row(NamedTuple):
-    """Two units in the order of the text."""
+    """Two units in the order of the text. One that the corpus leaves out is empty."""
 
     first: tuple[int, ...]
     second: tuple[int, ...]
@@ -67,9 +67,11 @@ def cells_of(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def word_ranges(cell: str, word_count: int, path: Path, line: int) -> list[range]:
-    """`3-5,9` as ranges of words counted from 0."""
+    """`3-5,9` as ranges of words counted from 0. `_` stands for a unit that is not in the text."""
     ranges = []
     for piece in cell.split(","):
+        if piece.strip() == "_":
+            continue
         match = _RANGE.fullmatch(piece.strip())
         first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
         if not 0 < first <= last <= word_count:

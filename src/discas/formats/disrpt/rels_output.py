@@ -8,7 +8,7 @@ from discas.core.document import Document
 from discas.core.pdtb_senses import level2
 from discas.core.spans import edu_parts, runs
 from discas.core.values import Span
-from discas.formats.disrpt.labels import unified
+from discas.formats.disrpt.labels import UNIFIED_LABELS, unified
 from discas.formats.gold import is_complete
 from discas.formats.losses import one_cell
 from discas.formats.treebanks.conllu_output import words_of
@@ -23,9 +23,15 @@ CONTEXT_TOKENS: Final = 200
 
 
 def label_cells(labels: Sequence[str], known: Mapping[str, str] | None = None) -> list[str]:
-    """orig_label and label. One of another scheme is looked up in `known`, or stands for itself."""
+    """orig_label and label. `known` has the labels that an input file gives, by orig_label."""
     own = [one_cell(label.lower()) for label in labels if label] or ["_"]
-    return [";".join(own), unified(own[0]) or (known or {}).get(own[0]) or level2(own[0])]
+    return [";".join(own), scored_label(own[0], known or {})]
+
+
+def scored_label(name: str, known: Mapping[str, str]) -> str:
+    """The unified label, unless the input is of an earlier year, when each corpus had its own."""
+    is_unified = set(known.values()).issubset(UNIFIED_LABELS)
+    return known.get(name) or (is_unified and unified(name)) or level2(name)
 
 
 class _Table:

@@ -1,14 +1,16 @@
 """A document's share of the three files that DISRPT's scorer compares with the gold ones."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from discas.core.document import Document
-from discas.core.reader_writer import ReadOptions, Source
+from discas.core.reader_writer import Origin, ReadOptions, Source
 from discas.formats.disrpt import corpus, marks, rels_output
-from discas.formats.disrpt.rels import Row, cells_of, parse_rows
+from discas.formats.disrpt.given_rows import predicted_relations, predicted_senses
+from discas.formats.disrpt.labels import UNIFIED_LABELS, unified
+from discas.formats.disrpt.rels import cells_of, parse_rows
 from discas.formats.plain import in_sentences
-from discas.formats.treebanks.conllu import Parsed, parse_conllu
+from discas.formats.treebanks.conllu import parse_conllu
 from discas.formats.treebanks.conllu_output import format_conllu, format_tok
 
 
@@ -18,6 +20,8 @@ class Share(NamedTuple):
     conllu: str
     tok: str
     rels: str
+    is_labelled: bool
+    """Whether each of its rows has a label."""
 
 
 def has_links(document: Document, source: Source) -> bool:
@@ -27,20 +31,21 @@ def has_links(document: Document, source: Source) -> bool:
     return bool(document.links) and not document.relations
 
 
-def shares(document: Document, source: Source, kept: Set[str]) -> Iterator[Share]:
+def shares(document: Document, origin: Origin) -> Iterator[Share]:
     """The document's, and those of the masked documents next to it, which get no prediction."""
-    yield _share(document, source, kept)
-    options = ReadOptions(gold="Relation:sense" in kept)
-    for masked in source.masked if isinstance(source, corpus.Entry) else ():
-        yield _share(corpus.read_excerpt(masked, options), masked, kept)
+    yield _share(document, origin)
+    options = ReadOptions(gold="Relation:sense" in origin.kept)
+    for masked in origin.source.masked if isinstance(origin.source, corpus.Entry) else ():
+        share = _share(corpus.read_excerpt(masked, options), Origin(masked, origin.kept))
+        yield share._replace(is_labelled=True)
 
 
-def _share(document: Document, source: Source, kept: Set[str]) -> Share:
-    document = in_sentences(document)
+def _share(document: Document, origin: Origin) -> Share:
+    document, source = in_sentences(document), origin.source
     table = corpus.beside(source, ".rels")
     names_rows = False
-    if corpus.has_table(source) and {"Token", "Arg1"} <= kept:
-        rows = _gold_rows(document, source, table, "Relation:sense" in kept) if table else iter(())
+    if corpus.has_table(source) and {"Token", "Arg1"} <= origin.kept:
+        rows = _gold_rows(document, origin, table) if table else iter(())
     elif has_links(document, source):
         rows = rels_output.link_rows(document, corpus.points_from_head(source.path))
     else:
@@ -48,32 +53,35 @@ def _share(document: Document, source: Source, kept: Set[str]) -> Share:
         document.relations = [r for r in document.relations if r.type != "EntRel"]
         rows = rels_output.relation_rows(document)
     conllu, tok = (write(document, names_rows) for write in (format_conllu, format_tok))
-    return Share(source.line, conllu, tok, "".join(rows))
+    rels = "".join(rows)
+    return Share(source.line, conllu, tok, rels, "\t_\n" not in rels)
 
 
-def _gold_rows(document: Document, source: Source, table: Source, as_given: bool) -> Iterator[str]:
+def _gold_rows(document: Document, origin: Origin, table: Source) -> Iterator[str]:
     """The input's rows, in its order. Unless senses were kept, the labels are the document's."""
     rows = [cells for _, cells in cells_of(table)]
-    if as_given:
-        labels: Sequence[Sequence[str]] = [row["orig_label"].split(";") for row in rows]
+    known = {row["orig_label"].lower().split(";")[0]: row.get("label", "_") for row in rows}
+    known = {name: label for name, label in known.items() if "_" not in (name, label)}
+    if "Relation:sense" in origin.kept:
+        labels = [row["orig_label"] for row in rows]
     else:
-        parsed = parse_conllu(source, ReadOptions())
-        labels = _predicted(document, parsed, parse_rows(table, parsed.token_of))
-    known = {row["orig_label"].lower().split(";")[0]: row.get("label", "") for row in rows}
-    known.pop("_", None)
+        labels = _predicted(document, origin, table, known)
     for row, own in zip(rows, labels, strict=True):
         cells = [row.get(column, "_") for column in rels_output.COLUMNS[:-2]]
-        yield "\t".join([*cells, *rels_output.label_cells(own, known)]) + "\n"
+        yield "\t".join([*cells, *rels_output.label_cells(own.split(";"), known)]) + "\n"
 
 
-def _predicted(document: Document, parsed: Parsed, rows: Sequence[Row]) -> list[Sequence[str]]:
-    senses = {relation[:4]: relation.senses[:1] for relation in document.relations}
-    starts = [edu.start for edu in document.edus]
-    linked = {frozenset(starts[end] for end in link[:2]): link.relation for link in document.links}
-    relations = iter(marks.relations_by_row(parsed, list(filter(marks.is_relation, rows))))
-    return [
-        senses.get(next(relations)[:4], ())
-        if marks.is_relation(row)
-        else [linked.get(frozenset((row.first[0], row.second[0])), "")]
-        for row in rows
-    ]
+def _predicted(
+    document: Document, origin: Origin, table: Source, known: Mapping[str, str]
+) -> list[str]:
+    parsed = parse_conllu(origin.source, ReadOptions())
+    rows = parse_rows(table, parsed.token_of)
+    links = [row for row in rows if not marks.is_relation(row)]
+    if corpus.points_from_head(origin.source.path):
+        links = list(map(marks.from_dependent, links))
+    # Which labels the gold uses in this document must not sway the choice.
+    is_unified = set(known.values()).issubset(UNIFIED_LABELS)
+    scored_as = (lambda name: unified(name) or name) if is_unified else str
+    senses = iter(predicted_senses(document, parsed, list(filter(marks.is_relation, rows))))
+    relations = iter(predicted_relations(document, links, origin.link_scorer, scored_as))
+    return [next(senses if marks.is_relation(row) else relations) for row in rows]
