@@ -606,15 +606,22 @@
           <rangeTypeName>uima.cas.String</rangeTypeName>
         </featureDescription>
         <featureDescription>
+          <name>secondary</name>
+          <description>Whether it signals a secondary edge, and not a relation of the tree.</description>
+          <rangeTypeName>uima.cas.Boolean</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
           <name>edgeTarget</name>
-          <description>The target of the secondary edge that it signals; unset for a relation of the tree.</description>
-          <rangeTypeName>discas.type.TreeNode</rangeTypeName>
+          <description>The target of that secondary edge.</description>
+          <rangeTypeName>uima.cas.FSArray</rangeTypeName>
+          <elementType>discas.type.SignalEdgeTargetLink</elementType>
+          <multipleReferencesAllowed>false</multipleReferencesAllowed>
         </featureDescription>
         <featureDescription>
           <name>words</name>
           <description>Its words, if it has any.</description>
           <rangeTypeName>uima.cas.FSArray</rangeTypeName>
-          <elementType>discas.type.SignalWords</elementType>
+          <elementType>discas.type.SignalWordsLink</elementType>
           <multipleReferencesAllowed>false</multipleReferencesAllowed>
         </featureDescription>
       </features>
@@ -623,6 +630,34 @@
       <name>discas.type.SignalWords</name>
       <description>Adjacent words that belong to a Signal.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>discas.type.SignalEdgeTargetLink</name>
+      <supertypeName>uima.cas.TOP</supertypeName>
+      <features>
+        <featureDescription>
+          <name>role</name>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>target</name>
+          <rangeTypeName>discas.type.TreeNode</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
+    <typeDescription>
+      <name>discas.type.SignalWordsLink</name>
+      <supertypeName>uima.cas.TOP</supertypeName>
+      <features>
+        <featureDescription>
+          <name>role</name>
+          <rangeTypeName>uima.cas.String</rangeTypeName>
+        </featureDescription>
+        <featureDescription>
+          <name>target</name>
+          <rangeTypeName>discas.type.SignalWords</rangeTypeName>
+        </featureDescription>
+      </features>
     </typeDescription>
   </types>
 </typeSystemDescription>

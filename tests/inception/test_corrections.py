@@ -189,7 +189,9 @@ def test_whose_work_is_read(imported, documents_of, tmp_path, work, settings, re
     for each in work.split():
         user, id = each.removesuffix("?").split(":")
         editor = project.open(CURATOR if user == "cur" else user, f"{id}.xmi", each[-1] != "?")
-        uima.select(editor.cas, uima.EDU)[0].label = user
+        # The merge has left it out where the annotators' labels differ.
+        uima.remove(editor.cas, [edu for edu in editor.cas.select(uima.EDU) if edu.begin == 0])
+        editor.add(uima.EDU, "It rained.", label=user)
     export = project.export(tmp_path / "export.zip")
     if not read:
         with pytest.raises(InputError, match=notice):

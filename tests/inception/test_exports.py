@@ -28,13 +28,13 @@ def test_the_shipped_layers_have_not_drifted_from_the_type_system(tmp_path):
     for name in FILE_NAME, "TypeSystem.xml":
         shipped = (files("discas.typesystem") / name).read_bytes()
         assert (tmp_path / name).read_bytes() == shipped, (
-            "run: discas inception-layers -o typesystem"
+            "run: discas inception-layers -o typesystem --overwrite"
         )
 
 
 def test_the_layers_have_a_shape_that_inception_takes():
-    allowed = {"uima.cas.String", "uima.cas.Float", "uima.cas.StringArray", *LAYERS}
-    allowed |= {"uima.cas.Integer"}
+    allowed = {f"uima.cas.{n}" for n in ("String", "Float", "Integer", "Boolean", "StringArray")}
+    attached = {uima.LINK: {"name": uima.EDU}, uima.SECONDARY_EDGE: {"name": uima.TREE_NODE}}
     features = {}
     for layer in json.loads(layers_json()):
         assert layer["enabled"] == (layer["name"] in LAYERS)
@@ -43,9 +43,11 @@ def test_the_layers_have_a_shape_that_inception_takes():
         ends = ["Governor", "Dependent"] if layer["type"] == "relation" else []
         declared = uima.typesystem().get_type(layer["name"]).features
         assert [*ends, *own] == [feature.name for feature in declared]
-        assert layer["attach_type"] == ({"name": uima.EDU} if ends else None)
+        assert layer["attach_type"] == attached.get(layer["name"])
         assert not any(name in RESERVED or "__" in name for name in own)
-        assert "uima.cas.String" in {feature["type"] for feature in own.values()} <= allowed
+        ranges = {feature["type"] for feature in own.values()}
+        assert ranges <= allowed and ("uima.cas.String" in ranges or not layer["enabled"])
+        allowed.add(layer["name"])
         features |= own if layer["enabled"] else {}
     assert (features["arg1"]["type"], features["arg1"]["multi_value_mode"]) == (uima.ARG1, "ARRAY")
 

@@ -119,15 +119,19 @@ def annotated_relations(cas: Cas, tokens: TokenOffsets) -> list[Marked]:
             del lone[own_span]
             connective = tuple(range(*own_span))
         senses = (annotation.sense, *uima.elements(annotation.otherSenses))
+        detection, arguments, sense = confidences(annotation)
         relation = Relation(
             kind or ("Explicit" if connective else "Implicit"),
             connective,
             arg1,
             arg2,
-            tuple(sense for sense in senses if sense),
+            tuple(filter(None, senses)),
             annotation.implicitConnective or "",
-            *confidences(annotation),
-        )._replace(has_unscored_part=has_unscored_part(annotation))
+            detection,
+            arguments,
+            sense,
+            has_unscored_part(annotation),
+        )
         found.append(Marked(relation, annotation, _lost_connective(relation, annotation, own_span)))
     return found + list(_lone_connectives(cas, lone, tokens))
 

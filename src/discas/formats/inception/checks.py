@@ -44,8 +44,14 @@ def import_problems(
 ) -> list[Problem]:
     """Why INCEpTION, with its default settings, would refuse a CAS that has discas's types.
 
-    `text` is the text as it will be written, if that differs. `all_indexed` spares the search for
-    annotations that are in no index, for a caller that knows of none.
+    Args:
+        cas: A cassis CAS, such as `document.cas`.
+        text: The text as it will be written, if that differs from the CAS's own.
+        all_indexed: Spares the search for annotations that are in no index, for a caller that
+            knows of none.
+
+    Returns:
+        Each broken rule with the annotation that breaks it. It is empty if INCEpTION takes the CAS.
     """
     text = (cas.sofa_string or "") if text is None else text
     found = [

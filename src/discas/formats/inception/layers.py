@@ -160,7 +160,12 @@ def layer_definitions(shown: Collection[str] = LAYERS, others: Declarations = ()
     INCEpTION keeps the annotations of a disabled layer, and drops or refuses those without one.
     """
     types = {kind.name: kind for kind in (*others, *uima.declarations())}
-    names = [*LAYERS, *sorted(name for name in types.keys() - LAYERS if not is_built_in(name))]
+
+    def targets_first(name: str) -> tuple[bool, str]:
+        return any(f.element or f.name in _ENDS for f in types[name].features), name
+
+    working = (name for name in types.keys() - LAYERS if not is_built_in(name))
+    names = [*LAYERS, *sorted(working, key=targets_first)]
     spans = {name for name in names if types[name].supertype == _ANNOTATION}
 
     def is_possible(feature: Feature) -> bool:
