@@ -11,7 +11,7 @@ RIGHT = json.loads((SAMPLES / "right.json").read_text("utf-8"))
 READERS = {"md": "markdown", "xml": "tei"}
 
 
-@pytest.mark.parametrize("name", [name for name in RIGHT if not name.endswith("pdf")])
+@pytest.mark.parametrize("name", RIGHT)
 def test_a_sample_gives_its_right_text(name):
     (document,) = read_all(SAMPLES / name)
     assert document.text == RIGHT[name]

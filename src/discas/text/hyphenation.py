@@ -33,7 +33,7 @@ _ENDINGS: Final = frozenset(
 
 
 @cache
-def _dictionary(language: str) -> Container[str]:
+def dictionary(language: str) -> Container[str]:
     if language not in _DICTIONARIES:
         return frozenset()
     from spellchecker import SpellChecker
@@ -62,7 +62,7 @@ def _hyphen_judge(text: str, language: str) -> Callable[[str, str], str]:
             return ""
         if (first, second) in compounds:
             return "-"
-        known = _dictionary(language)
+        known = dictionary(language)
         if first + second in known and len(first) > 1:
             return ""
         if second in conjunctions:

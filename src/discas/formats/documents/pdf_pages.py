@@ -1,84 +1,111 @@
-"""The parts of a PDF page: running heads, columns and footnotes. Lengths are in points."""
+"""The lines of a PDF file in reading order, with its notes apart."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice, pairwise
-from statistics import median
-from typing import Final, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
+from typing import Final
 
-NOTE_MARK: Final = "\ue001"
-"""Stands for a raised number at the start of a line."""
+import regex
 
-_PAGE_NUMBER: Final = re.compile(
-    r"\W*(?:(?i:page|p\.|seite|página|pagina) ?)?(?:\d{1,4}|[ivx]{1,6})"
-    r"(?: ?(?:/|of|sur|de|von|van) ?\d{1,4})?[ \]|–—-]*"
+from discas.formats.documents.pdf_lines import INITIAL, Line, Page, usual_size
+from discas.formats.documents.pdf_margins import (
+    beside_the_text,
+    line_numbers,
+    marginal_heads,
+    running_heads,
 )
-_NOTE_START: Final = re.compile(rf"(?:{NOTE_MARK}|[*†‡]+|\d{{1,3}}\.?(?= |[A-Z]))\s*")
-_MARGIN_ROWS: Final = 3
+from discas.formats.documents.pdf_notes import FINISHED, Notes
+
+_CONTENTS_ENTRY: Final = regex.compile(r"(?r)(?:[.·…] ?){5}\s*(?:\d{1,4}|[ivx]{1,6})$")
+_WORD: Final = regex.compile(r"\p{L}+")
+_ONE_LETTER_WORDS: Final = "AIOÀÁÈÉEYUАВИКОСУЯ"
+_MOST_INITIALS: Final = 50
 
 
-class Line(NamedTuple):
-    text: str
-    page: int
-    left: float
-    right: float
-    baseline: float
-    """Its height above the foot of the page."""
-    size: float
-    bold: bool
+def body_and_notes(
+    pages: Sequence[Page], is_word: Callable[[str], bool]
+) -> tuple[list[Line], list[Line]]:
+    """Both without what is in the margins. `is_word` takes a word in lower case."""
+    pages = _without(pages, line_numbers(pages))
+    size = usual_size(line for page in pages for line in page.lines)
+    pages = [page._replace(lines=_with_initials(page.lines, is_word)) for page in pages]
+    sides = [beside_the_text(page, size) for page in pages]
+    pages = _without(pages, {line for side in sides for line in side})
+    pages = [page._replace(lines=_in_order(page.lines)) for page in pages]
+    pages = _without(pages, running_heads(pages, size))
+    heads, notes = marginal_heads(sides), Notes(size)
+    body: list[Line] = []
+    for page, side in zip(pages, sides, strict=True):
+        lines = [line for line in page.lines if not _CONTENTS_ENTRY.search(line.text[-30:])]
+        lines, remarks = _with_side_headings(lines, [x for x in side if x not in heads], body[-1:])
+        body += notes.take_from(page._replace(lines=lines), remarks)
+    return body, notes.lines
 
-    def is_smaller(self, size: float) -> bool:
-        return self.size < 0.95 * size
 
-    def is_beside(self, other: "Line") -> bool:
-        return abs(self.baseline - other.baseline) < 0.7 * max(self.size, other.size)
+def _without(pages: Sequence[Page], gone: set[Line]) -> list[Page]:
+    return [page._replace(lines=[x for x in page.lines if x not in gone]) for page in pages]
 
-    def is_above(self, other: "Line") -> bool:
-        """In the same column."""
-        overlap = min(self.right, other.right) - max(self.left, other.left)
-        return (
-            self.page == other.page
-            and self.baseline > other.baseline
-            and overlap > -max(self.size, other.size) / 2
+
+def _with_initials(lines: list[Line], is_word: Callable[[str], bool]) -> list[Line]:
+    """Gives each drop capital to the first of the lines that stand beside it."""
+    changed: dict[Line, Line | None] = {}
+    initials = [line for line in lines if len(line.text) < 5 and INITIAL.fullmatch(line.text)]
+    for initial in initials[:_MOST_INITIALS]:
+        beside = [
+            line
+            for line in lines
+            if line.size * 1.6 < initial.size
+            and -0.25 * initial.size < line.left - initial.right < 2 * line.size
+            and -0.5 * line.size < line.baseline - initial.baseline < 0.8 * initial.size
+        ]
+        beside.sort(key=lambda line: -line.baseline)
+        if not beside or not (word := _WORD.match(beside[0].text.lstrip("'’"))):
+            continue
+        first, letter = beside[0], initial.text[-1]
+        is_set_off = len(beside) > 1 and first.left - beside[1].left > 0.15 * first.size
+        is_alone = (
+            letter in _ONE_LETTER_WORDS
+            and first.text[0].isalpha()
+            and (is_word(word[0].lower()) or word[0].istitle())
+            and (not is_word((letter + word[0]).lower()) or (is_set_off and len(word[0]) > 2))
         )
+        changed |= {line: line._replace(left=initial.left) for line in beside}
+        text = initial.text + " " * is_alone + first.text
+        changed[initial] = None
+        changed[first] = first._replace(text=text, left=initial.left, opens=True)
+    return [new for line in lines if (new := changed.get(line, line))] if changed else lines
 
 
-class Page(NamedTuple):
-    number: int
-    bottom: float
-    top: float
-    lines: list[Line]
-
-
-def body_and_notes(pages: Sequence[Page]) -> tuple[list[Line], list[Line]]:
-    """The lines in reading order, without running heads and page numbers."""
-    pages = [page._replace(lines=_in_order([x for x in page.lines if x.text])) for page in pages]
-    sizes: Counter[float] = Counter()
-    for line in (line for page in pages for line in page.lines):
-        sizes[line.size] += len(line.text)
-    size = max(sizes, key=sizes.__getitem__, default=0.0)
-    running = _running_heads(pages, size)
-    body, notes = [], []
-    for page in pages:
-        lines = [line for line in page.lines if line not in running]
-        lines, foot = _without_full_size_notes(lines, page, size)
-        for is_small, group in groupby(lines, lambda line: line.is_smaller(size)):
-            run = list(group)
-            start = _first_note(run, lines, size) if is_small else len(run)
-            body += [line._replace(text=line.text.removeprefix(NOTE_MARK)) for line in run[:start]]
-            notes += [line._replace(text=_as_note(line.text)) for line in run[start:]]
-        notes += foot
-    return [line for line in body if line.text], notes
-
-
-def leading(lines: Iterable[Line]) -> float:
-    """The usual distance between the lines of a paragraph, as a multiple of the type's size."""
-    pairs = [(a, b) for a, b in pairwise(lines) if a.is_above(b) and a.size == b.size]
-    steps = [((a.baseline - b.baseline) / a.size, b.text[:1].islower()) for a, b in pairs]
-    if in_sentences := [step for step, goes_on in steps if goes_on]:
-        return median(in_sentences)
-    return min(2.0, sorted(step for step, _ in steps)[len(steps) // 4]) if steps else 1.2
+def _with_side_headings(
+    lines: list[Line], side: list[Line], last: list[Line]
+) -> tuple[list[Line], list[Line]]:
+    """What stands to the left of a paragraph's start heads it. The rest of a margin is remarks."""
+    blocks: list[list[Line]] = []
+    for line in (
+        sorted(side, key=lambda line: (line.left > lines[0].left, -line.baseline))
+        if lines
+        else side
+    ):
+        above = blocks[-1][-1] if blocks else None
+        if above and -0.5 * line.size < above.baseline - line.baseline < 1.6 * line.size:
+            blocks[-1].append(line)
+        else:
+            blocks.append([line._replace(opens=True)])
+    starts = {
+        round(line.baseline): line
+        for before, line in pairwise([*(last or [None]), *lines])
+        if line and (before is None or FINISHED.search(before.text)) and not line.text[0].islower()
+    }
+    headed: dict[Line, list[Line]] = {}
+    remarks = []
+    for block in blocks:
+        start = starts.get(round(block[0].baseline))
+        if start and block[0].right < start.left and start not in headed:
+            text = " ".join(line.text for line in block)
+            headed[start] = [block[0]._replace(text=text), start._replace(opens=True)]
+        else:
+            remarks += block
+    return [each for line in lines for each in headed.get(line, [line])], remarks
 
 
 def _in_order(pieces: list[Line]) -> list[Line]:
@@ -107,8 +134,11 @@ def _joined(pieces: Iterable[Line]) -> list[Line]:
         else:
             rows.append([piece])
     return [
-        max(row, key=lambda piece: len(piece.text))._replace(
-            text=" ".join(piece.text for piece in row),
+        row[0]
+        if len(row) == 1
+        else max(row, key=lambda piece: len(piece.text))._replace(
+            text=" ".join(_as_part(piece, row) for piece in row),
+            opens=row[0].opens,
             left=min(piece.left for piece in row),
             right=max(piece.right for piece in row),
         )
@@ -116,90 +146,9 @@ def _joined(pieces: Iterable[Line]) -> list[Line]:
     ]
 
 
-def _in_margins(page: Page, size: float, spacing: float) -> Iterator[tuple[Line, float]]:
-    """The first and last rows that stand apart, each with its share of the way to the far edge."""
-    height = max(page.top - page.bottom, 1)
-    for edge in (page.top, page.bottom):
-        rows: dict[int, list[Line]] = defaultdict(list)
-        for line in page.lines:
-            rows[round(abs(line.baseline - edge))].append(line)
-        depths = sorted(rows)
-        apart = [
-            depth
-            for depth, next_depth in islice(pairwise([*depths, 2 * height]), _MARGIN_ROWS)
-            if (depth < 0.25 * height and next_depth - depth > 1.4 * spacing)
-            or (depth < 0.08 * height and next_depth - depth > 1.15 * spacing)
-            or (depth < 0.08 * height and all(line.is_smaller(size) for line in rows[int(depth)]))
-        ]
-        # A head may have two lines, but a first paragraph is none.
-        last = max([depth for depth in apart if depth < 0.1 * height] or apart[:1], default=-1)
-        yield from ((line, each / height) for each in depths if each <= last for line in rows[each])
-
-
-def _likeness(line: Line) -> tuple[str, int]:
-    return re.sub(r"\d+", "", line.text).strip(), round(line.baseline / 4)
-
-
-def _outermost_lines(pages: Sequence[Page]) -> Iterator[Line]:
-    """A head that touches the text is known by its words, which no line inside a page has."""
-    outer = {
-        pick(page.lines, key=lambda line: line.baseline)
-        for page in pages
-        for pick in (min, max)
-        if page.lines
-    }
-    inner = {_likeness(line)[0] for page in pages for line in page.lines if line not in outer}
-    full = {page.number for page in pages if len(page.lines) > 2 * _MARGIN_ROWS}
-    return (x for x in outer if x.page in full and _likeness(x)[0] not in inner and not x.bold)
-
-
-def _running_heads(pages: Sequence[Page], size: float) -> set[Line]:
-    lines = [line for page in pages for line in page.lines]
-    spacing = size * min(leading(lines), 1.6)
-    found: set[Line] = set()
-    pages_with: dict[tuple[str, int], set[int]] = defaultdict(set)
-    for page in pages:
-        for line, depth in _in_margins(page, size, spacing):
-            if line.size > 1.25 * size or line.text.startswith(NOTE_MARK):
-                continue
-            words = line.text.split()
-            is_numbered = words[-1] == str(page.number) and len(words) < 8
-            is_label = line.is_smaller(size) and not line.text.endswith(".")
-            if _PAGE_NUMBER.fullmatch(line.text) or (depth < 0.07 and (is_numbered or is_label)):
-                found.add(line)
-            if depth < 0.08 or not line.bold:
-                pages_with[_likeness(line)].add(page.number)
-    for line in _outermost_lines(pages):
-        if line.size <= size and not line.text.startswith(NOTE_MARK):
-            pages_with[_likeness(line)].add(line.page)
-    # In a longer document, the same last line on two pages may be chance.
-    least = 2 if len(pages) < 7 else 3
-    repeated = {key for key, numbers in pages_with.items() if len(numbers) >= least}
-    # A refrain is not a head: it comes elsewhere on the pages just as often.
-    elsewhere = Counter(key[0] for key in map(_likeness, lines) if key not in repeated)
-    heads = {key for key in repeated if elsewhere[key[0]] < len(pages_with[key])}
-    return found | {line for line in lines if _likeness(line) in heads}
-
-
-def _first_note(run: list[Line], page: list[Line], size: float) -> int:
-    """Where footnotes start in a run of small type: at a mark with no body text below it."""
-    start = next((i for i, line in enumerate(run) if _NOTE_START.match(line.text)), len(run))
-    body = (line for line in page if not line.is_smaller(size))
-    return len(run) if start < len(run) and any(map(run[start].is_above, body)) else start
-
-
-def _without_full_size_notes(
-    lines: list[Line], page: Page, size: float
-) -> tuple[list[Line], list[Line]]:
-    """Notes in the text's own type start with a raised mark, after a gap, low on the page."""
-    for index, (above, line) in enumerate(pairwise(lines), 1):
-        is_low = line.baseline < page.bottom + (page.top - page.bottom) / 4
-        is_marked = line.text.startswith(NOTE_MARK) and not line.is_smaller(size)
-        is_apart = above.baseline - line.baseline > 1.6 * line.size
-        if is_low and is_marked and is_apart and all(map(line.is_above, lines[index + 1 :])):
-            return lines[:index], lines[index:]
-    return lines, []
-
-
-def _as_note(text: str) -> str:
-    return NOTE_MARK + text[mark.end() :] if (mark := _NOTE_START.match(text)) else text
+def _as_part(piece: Line, row: list[Line]) -> str:
+    """A note's raised number may stand well apart from its text."""
+    if piece is row[0] and len(piece.text) < 4 and piece.is_smaller(0.9 * row[1].size):
+        is_raised = piece.baseline > row[1].baseline + 0.15 * row[1].size
+        return f"\ue000{piece.text}\ue001" if is_raised and piece.text.isalnum() else piece.text
+    return piece.text

@@ -1,102 +1,188 @@
 """Paragraphs from the lines of a PDF file, which marks none: by spacing, indents and type."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Final
 
 import regex
 
-from discas.formats.documents.pdf_pages import NOTE_MARK, Line, leading
-from discas.formats.documents.prose import space_between
+from discas.formats.documents.pdf_lines import RAISED, Line, leading, usual_size
+from discas.formats.documents.pdf_notes import FINISHED
+from discas.formats.documents.prose import Paragraph, raised, space_between
+from discas.text.hyphenation import Unbroken
 
-# Word's bullets are characters of a symbol font, in the private use area.
-_BULLET: Final = regex.compile(rf"[•◦▪▫■□●○‣⁃∙➢✓\x7f\uf000-\uf0ff{NOTE_MARK}]\s*")
-_ITEM: Final = regex.compile(r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|[-–*·])\s+")
-_FINISHED: Final = regex.compile(r"[.!?:…。！？][\s\"'”’»)\]]*$")
-_WORD: Final = regex.compile(r"\p{L}+(?:-\p{L}+)*")
-_BROKEN: Final = regex.compile(r"(?r)\p{L}+(?:-\p{L}+)*(?=-$)")
-# These start far more compounds than they start plain words.
-_COMPOUND_STARTS: Final = frozenset(
-    {"well", "self", "non", "half", "so", "twenty", "thirty", "forty", "fifty", "peut", "celui"}
+_BULLET: Final = regex.compile(r"[•◦▪▫■□●○‣⁃∙➢✓]\s*")
+_ITEM: Final = regex.compile(r"(?:\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|[-–*∗·])\s+(?=\S)")
+_CAPTION: Final = regex.compile(
+    r"(?i)(?:fig(?:ure|ura|uur)?|tab(?:le|leau|elle|la|ela|el)?|abb(?:ildung)?|chart|map|box"
+    r"|рис(?:унок)?|таблица|图|表)\.? ?(?:\d[\d.]*|[IVX]+\b)(?-i:(?! \p{Ll}))"
 )
+_ROMAN: Final = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
 _NEIGHBOURS: Final = 4
+_LONGEST_ITEM: Final = 60
+_LONGEST_FLOAT: Final = 80
 
 
-def paragraphs(lines: Sequence[Line]) -> list[str]:
-    spacing = leading(lines)
-    texts = [line.text.lower() for line in lines]
-    words: set[str] = set()
-    for before, text in pairwise(["", *texts]):
-        # The halves of a broken word are no words.
-        found = _WORD.findall(text)
-        for word in found[before.endswith("-") : len(found) - text.endswith("-")]:
-            words.update([word, *word.split("-")])
-    found_paragraphs: list[list[str]] = []
+def paragraphs(lines: Sequence[Line], language: str, are_notes: bool = False) -> list[Paragraph]:
+    spacing, size, numbered = leading(lines), usual_size(lines), _numbered(lines)
+    groups: list[list[Line]] = []
+    marked: set[Line] = set()
     for index, line in enumerate(lines):
-        if not index or _starts_paragraph(lines, index, spacing):
-            marker = _BULLET.match(line.text) or _ITEM.match(line.text)
-            found_paragraphs.append([line.text[marker.end() :] if marker else line.text])
+        if not index or line.opens or _starts_paragraph(lines, index, spacing, index in numbered):
+            groups.append([])
+            marker = _ITEM.match(line.text)
+            if _BULLET.match(line.text) or (marker and (index in numbered or not marker[1])):
+                marked.add(line)
+        groups[-1].append(line)
+    groups = _past_captions(groups)
+    levels = {} if are_notes else _heading_levels(groups, size)
+    found: list[Paragraph] = []
+    indents: list[float] = []
+    for group in groups:
+        first, text = group[0], _joined(group)
+        if first in marked and (marker := _BULLET.match(text) or _ITEM.match(text)):
+            text = text[marker.end() :]
+        if are_notes:
+            found.append(Paragraph(text, "note", continues=not first.opens))
+        elif first in levels:
+            found.append(Paragraph(text, "heading", levels[first]))
+        elif first in marked:
+            # Another column starts another list.
+            indents = [x for x in indents if size < first.left - x < 12 * size] + [first.left]
+            found.append(Paragraph(text, "item", len(indents)))
             continue
-        parts = found_paragraphs[-1]
-        if regex.search(r"\S[-–—/]$", parts[-1][-2:]):
-            if _is_one_word(parts[-1], line.text, words):
-                parts[-1] = parts[-1][:-1]
+        elif (mark := RAISED.match(text)) and not regex.match(
+            r"\p{Lu}\b(?! \p{Ll})", text[mark.end() :]
+        ):
+            found.append(Paragraph(text[mark.end() :], "note" if first.is_smaller(size) else ""))
         else:
-            parts.append(space_between(parts[-1], line.text))
+            found.append(Paragraph(text))
+        indents = []
+    whole = RAISED.sub(lambda mark: raised(mark[1]), "\0".join(each.text for each in found))
+    texts = Unbroken(whole, language).text.replace("\n", " ").split("\0")
+    return [each._replace(text=text) for each, text in zip(found, texts, strict=False)]
+
+
+def _joined(lines: Sequence[Line]) -> str:
+    """With a line break left after each hyphen, to be judged by the whole document's words."""
+    parts = [lines[0].text]
+    for line in lines[1:]:
+        end = parts[-1][-2:]
+        if len(end) < 2 or end[0] == " " or end[1] not in "-–—/":
+            parts.append(space_between(end, line.text))
+        elif end[1] == "-" and end[0].isalnum() and line.text[0].isalnum():
+            parts.append("\n")
         parts.append(line.text)
-    return ["".join(parts) for parts in found_paragraphs]
+    return "".join(parts)
 
 
-def _is_one_word(line: str, following: str, words: set[str]) -> bool:
-    """Whether a hyphen at a line's end is the typesetter's, judged by the document's own words."""
-    start, end = _BROKEN.search(line), _WORD.match(following)
-    if not start or not end or (end[0][0].isupper() and not start[0].isupper()):
-        return False
-    first, second = start[0].lower(), end[0].lower()
-    if first + second in words:
-        return True
-    are_words = first in words and second in words and min(len(first), len(second)) > 3
-    is_compound = f"{first}-{second}" in words or "-" in first + second or len(first) == 1
-    return not (are_words or is_compound or first in _COMPOUND_STARTS)
+def _numbered(lines: Sequence[Line]) -> set[int]:
+    """The lines whose number or letter has its neighbour in a list. "3. Mai" has none."""
+    seen: dict[tuple[str, str], list[int]] = defaultdict(list)
+    found = set()
+    for index, line in enumerate(lines):
+        if not (item := _ITEM.match(line.text)) or not (label := item[1]):
+            continue
+        shape = item[0].replace(label, "").strip()
+        if label.isdecimal():
+            previous = [str(int(label) - 1)]
+        else:
+            previous = [chr(ord(label[0]) - 1)] * (len(label) == 1)
+            previous += [_ROMAN[_ROMAN.index(label) - 1]] if label in _ROMAN[1:] else []
+        for other in (each for name in previous for each in seen[shape, name][-1:]):
+            is_heading = line.bold and lines[other].bold
+            is_in_list = other in found or lines[other].text.lstrip("(")[0] in "1ai"
+            if is_in_list and (index - other < _LONGEST_ITEM or is_heading):
+                found |= {other, index}
+        seen[shape, label].append(index)
+    return found
+
+
+def _heading_levels(groups: Sequence[list[Line]], size: float) -> dict[Line, int]:
+    """Short paragraphs in larger or bolder type, by their first lines. The largest is level 1."""
+    lines = [line for group in groups for line in group]
+    is_bold_usual = sum(line.bold for line in lines) * 2 > len(lines)
+    looks = {}
+    for group in groups:
+        first, text = group[0], " ".join(line.text for line in group)
+        is_bold = all(line.bold for line in group) and not is_bold_usual
+        is_sentence = text.endswith((".", ",", ";", "。")) or text[0].islower()
+        stands_out = first.size > 1.12 * size or (is_bold and not first.is_smaller(size))
+        is_short = len(group) <= 3 and len(text) < 200 and regex.search(r"\p{L}{2}", text)
+        if stands_out and is_short and not is_sentence and not _CAPTION.match(text):
+            looks[first] = round(first.size)
+    ranks = sorted(set(looks.values()), reverse=True)
+    return {line: min(ranks.index(look) + 1, 6) for line, look in looks.items()}
+
+
+def _past_captions(groups: list[list[Line]]) -> list[list[Line]]:
+    """Lets a sentence run on past a figure or table, which then follows the paragraph."""
+    for index, group in enumerate(groups):
+        while len(group) > 1 and not FINISHED.search((last := group[-1]).text):
+            width = max(line.right - line.left for line in group[-_NEIGHBOURS:])
+            if last.right - last.left < 0.8 * width or _CAPTION.match(group[0].text):
+                break
+            if (rest := _continuation(groups[index + 1 : index + _LONGEST_FLOAT], last)) is None:
+                break
+            group += rest
+            rest.clear()
+    return [group for group in groups if group]
+
+
+def _continuation(following: list[list[Line]], last: Line) -> list[Line] | None:
+    has_caption = False
+    for group in filter(None, following):
+        first = group[0]
+        is_as_wide = abs((first.right - first.left) / (last.right - last.left or 1) - 1) < 0.2
+        is_text = first.size == last.size and (is_as_wide or FINISHED.search(group[-1].text))
+        if first.page > last.page + 2:
+            break
+        if _CAPTION.match(first.text):
+            has_caption = True
+        elif is_text and has_caption and first.text[0].islower():
+            return group
+        elif is_text and len(group) > 1 and FINISHED.search(group[-1].text):
+            break
+    return None
 
 
 def _column(lines: Sequence[Line], index: int) -> tuple[float, float]:
     """The left and right edges of the lines around one."""
     line = lines[index]
-    near = lines[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-    column = [line] + [
-        other
-        for position, other in enumerate(near, max(index - _NEIGHBOURS, 0))
-        if other.size == line.size
-        and (other.is_above(line) if position < index else line.is_above(other))
-    ]
-    return min(other.left for other in column), max(other.right for other in column)
+    left, right = line.left, line.right
+    start = max(index - _NEIGHBOURS, 0)
+    for position, other in enumerate(lines[start : index + _NEIGHBOURS + 1], start):
+        if (other.left < left or other.right > right) and other.size == line.size:
+            upper, lower = (other, line) if position < index else (line, other)
+            if upper.is_above(lower):
+                left, right = min(left, other.left), max(right, other.right)
+    return left, right
 
 
-def _starts_paragraph(lines: Sequence[Line], index: int, spacing: float) -> bool:
+def _starts_paragraph(lines: Sequence[Line], index: int, spacing: float, is_numbered: bool) -> bool:
     before, line = lines[index - 1], lines[index]
-    if _BULLET.match(line.text):
+    if is_numbered or _BULLET.match(line.text):
         return True
-    finished = bool(_FINISHED.search(before.text[-8:]))
-    left, right = _column(lines, index - 1)
-    # A line is cut short if the next word would have had room on it.
-    first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
-    room = right - before.right - first_word
+    finished = bool(FINISHED.search(before.text[-16:]))
     below = before.is_above(line)
     step = (before.baseline - line.baseline) / max(line.size, before.size)
     spaced = below and step > spacing + 0.25
-    if _ITEM.match(line.text):
-        items = sum(bool(_ITEM.match(each.text)) for each in lines[index - 1 : index + _NEIGHBOURS])
-        if finished or spaced or room > 0 or items > 1:
-            return True
+    change = abs(before.size - line.size) / line.size
+    is_item = bool(_ITEM.match(line.text))
+    if line.text[0].islower() and not finished and not is_item:
+        is_far = below and step > 1.8 * spacing
+        return change > 0.25 or ((is_far or not below) and _ends_caption(lines, index, spacing))
+    if spaced or change > 0.08 or (not below and _CAPTION.match(line.text)):
+        return True
+    left, right = _column(lines, index - 1)
+    # A line is cut short if the next word would have had room on it.
+    first_word = 1 if space_between(before.text, line.text) == "" else len(line.text.split()[0])
+    room = right - before.right - (line.right - line.left) * (first_word + 1) / len(line.text)
+    if is_item and (finished or room > line.size or _is_in_dashed_list(lines, index)):
+        return True
     # Browsers draw bullets as shapes, so that only the indent shows a list.
     is_listed = min(before.left, line.left) - left > 1.5 * line.size
     if is_listed and abs(before.left - line.left) < 1 and room > (right - left) / 2:
-        return True
-    change = abs(before.size - line.size) / line.size
-    if line.text[0].islower() and not finished:
-        return change > 0.25
-    if spaced or change > 0.08:
         return True
     if before.bold != line.bold and (finished or room > 0):
         return True
@@ -107,3 +193,26 @@ def _starts_paragraph(lines: Sequence[Line], index: int, spacing: float) -> bool
         _BULLET.match(before.text) or _ITEM.match(before.text)
     )
     return not line.text[0].islower() and (is_indented or room > (right - left) / 10)
+
+
+def _is_in_dashed_list(lines: Sequence[Line], index: int) -> bool:
+    """Whether a neighbour has the same dash, or hangs below this one's text."""
+    line = lines[index]
+    near = (lines[index - 1], *lines[index + 1 : index + 2])
+    return not line.text[0].isalnum() and any(
+        each.text[:2] == line.text[:2] or 0.4 < (each.left - line.left) / line.size < 3
+        for each in near
+    )
+
+
+def _ends_caption(lines: Sequence[Line], index: int, spacing: float) -> bool:
+    """Whether a caption, or a table with one, stands just above the text that goes on here."""
+    for position in range(index - 1, max(index - _LONGEST_FLOAT, -1), -1):
+        line = lines[position]
+        if _CAPTION.match(line.text):
+            above = lines[position - 1]
+            step = (above.baseline - line.baseline) / line.size
+            return not (position and above.is_above(line) and step < spacing + 0.25)
+        if line.page != lines[index].page or line.baseline < lines[index].baseline:
+            break
+    return False
