@@ -47,6 +47,9 @@ if TYPE_CHECKING:
     from discas.evaluation.crossvalidation import cross_validate
     from discas.evaluation.metrics import score
     from discas.evaluation.run import evaluate
+    from discas.extracts.chunks import Piece, chunks
+    from discas.extracts.pairs import Excerpt, Pair, pairs
+    from discas.extracts.summaries import summary
     from discas.findings.frames import table
     from discas.neural.passage import Passage
     from discas.neural.stage import HeadParameters, NeuralStage
@@ -69,6 +72,7 @@ __all__ = [
     "Document",
     "Edu",
     "Example",
+    "Excerpt",
     "HeadParameters",
     "InputError",
     "Layer",
@@ -76,9 +80,11 @@ __all__ = [
     "ModelParameters",
     "Move",
     "NeuralStage",
+    "Pair",
     "Parameters",
     "Parser",
     "Passage",
+    "Piece",
     "ReadOptions",
     "Reader",
     "Relation",
@@ -97,14 +103,17 @@ __all__ = [
     "TreeNode",
     "Word",
     "Writer",
+    "chunks",
     "convert",
     "cross_validate",
     "evaluate",
     "load",
+    "pairs",
     "read_text",
     "run",
     "score",
     "show",
+    "summary",
     "table",
     "train",
 ]
@@ -126,6 +135,9 @@ _HOMES = {
     "evaluation.crossvalidation": "cross_validate",
     "evaluation.metrics": "score",
     "evaluation.run": "evaluate",
+    "extracts.chunks": "Piece chunks",
+    "extracts.pairs": "Excerpt Pair pairs",
+    "extracts.summaries": "summary",
     "findings.frames": "table",
     "neural.passage": "Passage",
     "neural.stage": "HeadParameters NeuralStage",

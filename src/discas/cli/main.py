@@ -15,6 +15,7 @@ from discas.cli import (
     convert,
     download,
     evaluate,
+    extracts,
     find,
     inception_layers,
     inception_project,
@@ -64,6 +65,9 @@ app.command("stats")(stats.stats)
 app.command("find")(find.find)
 app.command("sample")(sample.sample)
 app.command("agree")(agree.agree)
+app.command("summary")(extracts.summary)
+app.command("chunks")(extracts.chunks)
+app.command("pairs")(extracts.pairs)
 app.command("list")(catalogue.list_all)
 app.command("describe")(catalogue.describe)
 app.command("download")(download.download)
