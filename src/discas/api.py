@@ -41,6 +41,8 @@ def run(
     scheduler: str | None = None,
     resume: bool = False,
     overwrite: bool = False,
+    prune: bool = False,
+    keep_missing: bool = False,
     progress: Callable[[Summary], object] | None = None,
 ) -> Summary:
     """`discas run`. Documents that fail are logged and counted in the summary, not raised."""
@@ -51,7 +53,7 @@ def run(
         spec = replaced(spec, writers=load_pipeline(None, writers=["json"]).writers)
     keep, replace = as_names(keep), as_names(replace)
     options = ReadOptions(needs_gold(kept_layers(keep, replace)), split, encoding, spec.language)
-    how = Execution(workers, scheduler, resume, progress, overwrite)
+    how = Execution(workers, scheduler, resume, progress, overwrite, prune, keep_missing)
     job = Job(spec, options, keep, replace)
     return run_job(job, as_paths(inputs), _path(output), how, _path(metadata))
 
@@ -70,10 +72,12 @@ def convert(
     scheduler: str | None = None,
     resume: bool = False,
     overwrite: bool = False,
+    prune: bool = False,
+    keep_missing: bool = False,
     progress: Callable[[Summary], object] | None = None,
 ) -> Summary:
     """`discas convert`: all that the inputs hold, gold marks included, in other formats."""
     spec = load_pipeline(None, as_names(overrides), reader=reader, writers=as_names(to))
     job = Job(spec, ReadOptions(True, split, encoding, spec.language), all_gold=True)
-    how = Execution(workers, scheduler, resume, progress, overwrite)
+    how = Execution(workers, scheduler, resume, progress, overwrite, prune, keep_missing)
     return run_job(job, as_paths(inputs), _path(output), how, _path(metadata))

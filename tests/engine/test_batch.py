@@ -43,8 +43,7 @@ def test_folders_keep_their_structure(corpus, capsys):
     }
     assert set(contents(corpus.out)) - set(texts(corpus.out)) == {
         "output.jsonl",
-        ".discas-journal",
-        ".discas-files",
+        ".discas-record",
     }
     assert "Passed over 1 file(s) in no known format, such as photo.png" in capsys.readouterr().err
 

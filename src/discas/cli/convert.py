@@ -17,6 +17,8 @@ def convert(
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
     overwrite: options.Overwrite = False,
+    prune: options.Prune = False,
+    keep_missing: options.KeepMissing = False,
     profile: options.Profile = False,
 ) -> None:
     """Write documents and their annotations in other formats."""
@@ -36,6 +38,8 @@ def convert(
             scheduler=scheduler,
             resume=resume,
             overwrite=overwrite,
+            prune=prune,
+            keep_missing=keep_missing,
             progress=progress,
         ),
         output,

@@ -103,3 +103,11 @@ Overwrite = Annotated[
     bool,
     typer.Option("--overwrite", help="Also replace files that discas did not write."),
 ]
+Prune = Annotated[
+    bool,
+    typer.Option("--prune", help="Remove from the folder the documents whose source is gone."),
+]
+KeepMissing = Annotated[
+    bool,
+    typer.Option("--keep-missing", help="Keep in the folder the documents whose source is gone."),
+]

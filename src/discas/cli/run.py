@@ -44,6 +44,8 @@ def run(
     scheduler: options.Scheduler = None,
     resume: options.Resume = False,
     overwrite: options.Overwrite = False,
+    prune: options.Prune = False,
+    keep_missing: options.KeepMissing = False,
     profile: options.Profile = False,
 ) -> None:
     """Analyse documents with a pipeline."""
@@ -70,6 +72,8 @@ def run(
             scheduler=scheduler,
             resume=resume,
             overwrite=overwrite,
+            prune=prune,
+            keep_missing=keep_missing,
             progress=progress,
         ),
         output,

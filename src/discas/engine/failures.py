@@ -1,16 +1,30 @@
 """Saying in one line what went wrong with a document."""
 
+import os
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Final
 
 from discas.core.errors import DiscasError, InputError
+
+HELD_OPEN: Final = "Another program, such as Excel, has it open. Close it there and try again."
+
+
+def is_held_open(error: BaseException) -> bool:
+    """Windows denies access to a file that is open elsewhere, whatever its permissions are."""
+    if not (isinstance(error, PermissionError) and (file := error.filename2 or error.filename)):
+        return False
+    is_file = os.path.isfile(file) and os.access(Path(file).parent, os.W_OK)  # noqa: PTH113
+    return is_file and os.access(file, os.R_OK | os.W_OK)
 
 
 def explain(error: Exception) -> str:
     if isinstance(error, DiscasError):
         return str(error)
+    if isinstance(error, OSError) and is_held_open(error):
+        return f"{error.filename2 or error.filename}: {HELD_OPEN}"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):

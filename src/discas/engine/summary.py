@@ -20,6 +20,10 @@ class Summary:
     """For each format, what it could not hold, and in how many documents."""
     report: Path | None = None
     """The file that names the failed documents and their causes."""
+    pruned: int = 0
+    """The stored documents that `prune` removed."""
+    is_listed: bool = False
+    """Whether `total` is final."""
 
     @property
     def done(self) -> int:

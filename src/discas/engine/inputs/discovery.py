@@ -32,7 +32,7 @@ from discas.engine.inputs.plain_copies import (
 )
 from discas.engine.inputs.unread import PassedOver, strays
 from discas.engine.language_detection import settle_language
-from discas.engine.output.ledger import reports_in
+from discas.engine.output.ledger import holds_results_of, is_output, reports_in
 from discas.formats.gold import report_unknown_senses
 from discas.formats.markup import recognise
 from discas.formats.sources import head_of, whole
@@ -41,7 +41,13 @@ from discas.formats.tables.values import Value
 from discas.storage.corrections import CORRECTIONS
 
 REPORT: Final = "discas-failures.log"
-_NEVER_DOCUMENTS: Final = ("TypeSystem.xml", REPORT, CORRECTIONS)
+_NEVER_DOCUMENTS: Final = (
+    "TypeSystem.xml",
+    REPORT,
+    CORRECTIONS,
+    "discas-pages.css",
+    "discas-pages.js",
+)
 _STORED: Final = ("json", "jsonl", "xmi", "cas-json")
 
 log = logging.getLogger("discas")
@@ -106,6 +112,15 @@ class Finder:
             "Passed over {count} file(s) about the texts, such as {names}. "
             "Name such a file as an input to have it read."
         )
+        self._results = PassedOver(
+            "Passed over {count} folder(s) with discas's results for these same texts: {names}."
+        )
+        self.on_open: Callable[[Path], object] = lambda path: None
+        """Told of each file and corpus folder that is searched for documents."""
+        self.skips_results = False
+        """Whether to pass over the output folders of earlier runs on these same inputs."""
+        self._inputs: list[Path] = []
+        self._is_among_results = False
         self._zip: Path | None = None
         """The ZIP that is being walked."""
 
@@ -129,7 +144,7 @@ class Finder:
                 row = self.table.values_for(found.source.id, str(found.place.get("path", "")))
                 found = replace(found, joined=row)
             yield found
-        for passed_over in (self._unknown, self._paperwork, self._empty):
+        for passed_over in (self._unknown, self._paperwork, self._results, self._empty):
             passed_over.report()
         for warning in self.table.warnings() if self.table else ():
             log.warning("%s", warning)
@@ -137,6 +152,7 @@ class Finder:
     def _walk(self, paths: Iterable[Path]) -> Iterator[Found]:
         paths = list(dict.fromkeys(paths))
         check_exist(paths)
+        self._inputs = [path.resolve() for path in paths]
         companions: set[Path] = set()
         for given in paths:
             path = given.absolute()
@@ -198,9 +214,21 @@ class Finder:
                 others.add(stray)
             others.report(path.name)
 
+    def _sub_folder(
+        self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]
+    ) -> Iterator[Found]:
+        if not (self.skips_results and holds_results_of(path, self._inputs)):
+            yield from self._folder(path, below, trail)
+            return
+        self._results.add(below)
+        # The user may keep texts of their own there too.
+        outer, self._is_among_results = self._is_among_results, True
+        yield from self._folder(path, below, trail)
+        self._is_among_results = outer
+
     def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
         try:
-            reader = self._claimant(path)
+            reader = None if self._is_among_results else self._claimant(path)
             listed = set() if reader else {*os.listdir(path)} - reports_in(path)  # noqa: PTH208
         except OSError as error:
             yield Found(Source(path.name, path), below, None, explain(error))
@@ -217,9 +245,11 @@ class Finder:
                 self.table and child.resolve() == self.table.path.resolve()
             ):
                 continue
+            if self._is_among_results and is_output(child):
+                continue
             if child.is_dir():
                 if (real := child.resolve()) not in trail and real != self.skip:
-                    yield from self._folder(child, below / name, (*trail, real))
+                    yield from self._sub_folder(child, below / name, (*trail, real))
             elif child.exists() and not child.is_file():
                 self._unknown.add(below / name)
             elif self._is_zipped_folder(child):
@@ -248,6 +278,7 @@ class Finder:
         named: bool = True,
     ) -> Iterator[Found]:
         plain, original = path, None
+        self.on_open(path)
         try:
             if reader is None and self._is_zipped_folder(path):
                 yield from self._zipped_folder(path, below)
@@ -349,6 +380,7 @@ def read_documents(
         reader = PipelineSpec("", reader=load_component(reader, "reader"), other_readers=())
     with TemporaryDirectory(prefix="discas-") as spool:
         finder = Finder(reader or PipelineSpec(""), options, Path(spool))
+        finder.skips_results = kept is not None
         for found in finder.find(map(Path, paths)):
             try:
                 document = read_document(found, options, kept)

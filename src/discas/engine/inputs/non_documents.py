@@ -33,7 +33,9 @@ def is_paperwork(path: Path) -> bool:
 
 
 def is_by_product(path: Path) -> bool:
-    """A page, table or chart that discas wrote, which shows documents and is none."""
+    """A page, table, chart or readable analysis that discas wrote, which is no document."""
+    if plain_name(path).name.endswith(".analysis.txt"):
+        return is_output(plain_name(path))
     if plain_name(path).suffix.lower() not in (".html", ".csv", ".pdf"):
         return False
     try:

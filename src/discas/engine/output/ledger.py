@@ -1,100 +1,64 @@
-"""The record of the files that discas wrote into a folder, which are all that it may replace."""
+"""The files that a command may replace in a folder: those that its record shows to be its own."""
 
-import copy
-import hashlib
-import json
 import os
 import sqlite3
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, DiscasError
-from discas.engine.output.released import Command, checksum, released_files
-from discas.storage.files import atomic_file
-
-LEDGER: Final = ".discas-files"
+from discas.engine.failures import HELD_OPEN, is_held_open
+from discas.engine.output.migration import OLD_RECORDS
+from discas.engine.output.record import RECORD, Content, Record, has_record
+from discas.engine.output.released import checksum
 
 _OF_SEVERAL_COMMANDS: Final = "TypeSystem.xml"
 _MOST_NAMED: Final = 5
 
 
-class _ClosedWhenUnused(sqlite3.Connection):
-    def __del__(self) -> None:
-        self.close()
-
-
 class Ledger:
-    """JSON Lines of a file's name, its SHA-256 and the command that wrote it.
+    """One command's files in a folder. Creating it writes nothing.
 
-    A line is added before its file appears, so that a kill leaves no file unaccounted for.
-    Creating a ledger writes nothing.
+    Args:
+        folder: The folder.
+        command: The command's name. It replaces no other command's files.
+        overwrite: Whether it may replace any file.
+        record: The folder's record, if the caller has it open.
     """
 
-    def __init__(self, folder: Path, command: Command, overwrite: bool = False) -> None:
+    def __init__(
+        self, folder: Path, command: str, overwrite: bool = False, record: Record | None = None
+    ) -> None:
         self.folder, self.command, self.overwrite = folder, command, overwrite
-        self._path = folder / LEDGER
-        # Without a name, SQLite keeps on disk what outgrows its cache.
-        self._rows = sqlite3.connect("", check_same_thread=False, factory=_ClosedWhenUnused)
-        self._rows.execute(
-            "CREATE TABLE files (name, sum, command, PRIMARY KEY (name, sum)) WITHOUT ROWID"
-        )
-        self._can_append = False
-        self._rows.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", self._stored())
+        self._record = record or Record(folder)
 
-    def _stored(self) -> Iterator[tuple[bytes, str, str]]:
-        if not self._path.is_file():
-            for path, command, is_intact in released_files(self.folder):
-                yield self._name(path), checksum(path) if is_intact else "", command
-            return
-        with self._path.open("rb") as lines:
-            for line in lines:
-                self._can_append = line.endswith(b"\n")
-                with suppress(ValueError, TypeError):
-                    name, sum, command = json.loads(line)
-                    yield os.fsencode(name), str(sum), str(command)
-
-    def _name(self, path: Path) -> bytes:
-        return os.fsencode(path.relative_to(self.folder).as_posix())
-
-    def _known(self, path: Path) -> dict[str, str]:
-        query = "SELECT sum, command FROM files WHERE name = ?"
-        return dict(self._rows.execute(query, (self._name(path),)))
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
 
     def lists(self, path: Path) -> bool:
-        return bool(self._known(path))
+        """Whether any command wrote a file of this name."""
+        return self._record.stored_file(self._name(path)) is not None
 
-    def acting_as(self, command: Command) -> "Ledger":
-        """The same record, for files of another kind."""
-        other = copy.copy(self)
-        other.command = command
-        return other
-
-    def files(self) -> Iterator[Path]:
+    def files(self) -> list[Path]:
         """All that this command wrote, be they still there or not."""
-        names = self._rows.execute("SELECT name FROM files WHERE command = ?", (self.command,))
-        return (self.folder / os.fsdecode(name) for (name,) in names)
-
-    def disown(self) -> None:
-        self._rows.execute("DELETE FROM files WHERE command = ?", (self.command,))
+        return list(map(self._record.path, self._record.files_of(self.command)))
 
     def objection(self, path: Path) -> str | None:
         """Why what is at `path` is not this command's to replace."""
         if not os.path.lexists(path):
             return None
-        known = self._known(path)
+        known = self._record.stored_file(self._name(path))
         if not known or path.is_symlink() or not path.is_file():
             return "discas has no record of writing it"
         if not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.R_OK)):
             return "it is read-only"
-        command = known.get(checksum(path))
-        if command is None:
+        if known.sum != checksum(path):
             return "it has been edited since discas wrote it"
-        if command != self.command and path.name != _OF_SEVERAL_COMMANDS:
+        if known.command != self.command and path.name != _OF_SEVERAL_COMMANDS:
             return "it holds other results of discas"
         return None
 
@@ -103,54 +67,53 @@ class Ledger:
         refuse(self.obstacles(paths))
 
     def obstacles(self, paths: Iterable[Path]) -> Iterator[str]:
-        for path in () if self.overwrite else paths:
-            if why := self.objection(path):
+        for path in paths:
+            if _is_held_open(path):
+                raise ConfigurationError(f"it cannot be replaced. {HELD_OPEN}", path)
+            if not self.overwrite and (why := self.objection(path)):
                 yield f"{path} ({why})"
 
-    def write(self, path: Path, content: bytes | Iterable[bytes]) -> None:
+    def write(self, path: Path, content: Content) -> None:
         """Write a file whole, or not at all. `check` it first."""
-        digest = hashlib.sha256()
-        with atomic_file(path) as file:
-            for piece in [content] if isinstance(content, bytes) else content:
-                digest.update(piece)
-                file.write(piece)
-            file.flush()
-            row = self._name(path), digest.hexdigest(), self.command
-            if self._known(path).get(row[1]) != self.command:
-                self._add(row)
-        self._rows.execute("DELETE FROM files WHERE name = ? AND sum != ?", row[:2])
-
-    def _add(self, row: tuple[bytes, str, str]) -> None:
-        self._rows.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", row)
-        if not self._can_append:
-            self.save()
-            return
-        with self._path.open("ab") as file:
-            file.write(_line(row))
+        with self._changing():
+            self._record.write({self._name(path): content}, self.command)
 
     def remove(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
-        self._rows.execute("DELETE FROM files WHERE name = ?", (self._name(path),))
+        with self._changing():
+            self._record.remove(self._name(path))
+            self._record.database.commit()
 
     def save(self) -> None:
-        """Write it anew, without the lines of replaced files."""
-        if self._path.exists() or self._rows.execute("SELECT 1 FROM files").fetchone():
-            with atomic_file(self._path) as file:
-                file.writelines(map(_line, self._rows.execute("SELECT * FROM files ORDER BY 1, 2")))
-            self._can_append = True
+        """Each change is saved as it is made."""
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            self._record.make_lasting()
+            yield
+        except sqlite3.Error as error:
+            raise DiscasError(f"cannot write the folder's record: {error}.", self.folder) from None
+
+
+def _is_held_open(path: Path) -> bool:
+    try:
+        if path.is_file():
+            path.open("r+b").close()
+    except OSError as error:
+        return is_held_open(error)
+    return False
 
 
 def refuse(obstacles: Iterator[str], error: type[DiscasError] = ConfigurationError) -> None:
-    if named := list(islice(obstacles, _MOST_NAMED)):
-        rest = sum(1 for _ in obstacles)
-        raise error(
-            f"this would replace {', '.join(named)}{f' and {rest:,} more' if rest else ''}. "
-            "Write somewhere else, or add --overwrite."
-        )
+    if named := listing(obstacles):
+        raise error(f"this would replace {named}. Write somewhere else, or add --overwrite.")
 
 
-def _line(row: tuple[bytes, str, str]) -> bytes:
-    return json.dumps([os.fsdecode(row[0]), *row[1:]]).encode() + b"\n"
+def listing(items: Iterator[str]) -> str:
+    """The first few, and the number of the rest."""
+    named = ", ".join(islice(items, _MOST_NAMED))
+    rest = sum(1 for _ in items)
+    return f"{named} and {rest:,} more" if rest else named
 
 
 def check_picture(path: Path, overwrite: bool) -> None:
@@ -169,26 +132,48 @@ def is_output(path: Path) -> bool:
     """Whether discas wrote a file of this name here, be it edited since or not."""
     path = path.parent.resolve() / path.name
     for folder in path.parents:
-        with suppress(OSError):
-            own = folder / LEDGER
-            state = (own if own.exists() else folder).stat()
-            if _ledger(folder, state.st_mtime_ns, state.st_size).lists(path):
+        with suppress(OSError, ConfigurationError), reading(folder) as record:
+            if record.stored_file(path.relative_to(folder).as_posix()):
                 return True
+    return False
+
+
+def holds_results_of(folder: Path, inputs: Sequence[Path]) -> bool:
+    """Whether a folder has documents that a run took from these inputs, which are resolved."""
+    with suppress(OSError, ConfigurationError):
+        if has_record(folder):
+            with reading(folder := folder.resolve()) as record:
+                for document in record.documents("origin != ''"):
+                    origin = Path(os.path.normpath(folder / (document.origin or "")))
+                    if not origin.is_relative_to(folder) and any(
+                        map(origin.is_relative_to, inputs)
+                    ):
+                        return True
     return False
 
 
 def reports_in(folder: Path) -> set[str]:
     """The names of the counts, concordances and charts that lie here as discas wrote them."""
-    folder = folder.resolve()
-    try:
-        state = (folder / LEDGER).stat()
-        ledger = _ledger(folder, state.st_mtime_ns, state.st_size)
-        kinds = ledger.acting_as("findings"), ledger.acting_as("plot")
-        return {path.name for kind in kinds for path in kind.files() if not kind.objection(path)}
-    except OSError:
-        return set()
+    with suppress(OSError, ConfigurationError):
+        if has_record(folder):
+            with reading(folder := folder.resolve()) as record:
+                kinds = [Ledger(folder, kind, record=record) for kind in ("findings", "plot")]
+                return {p.name for kind in kinds for p in kind.files() if not kind.objection(p)}
+    return set()
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[Record]:
+    """A folder's record, for a few questions."""
+    if (folder / RECORD).is_file():
+        with closing(Record(folder)) as record:
+            yield record
+    else:
+        states = (p.stat() for p in (folder, *map(folder.joinpath, OLD_RECORDS)) if p.exists())
+        yield _migrated(folder.absolute(), *((s.st_mtime_ns, s.st_size) for s in states))
 
 
 @lru_cache(maxsize=32)
-def _ledger(folder: Path, *version: int) -> Ledger:
-    return Ledger(folder, "run")
+def _migrated(folder: Path, *version: object) -> Record:
+    """An earlier release's record takes long to read, and keeps no file in the folder open."""
+    return Record(folder)

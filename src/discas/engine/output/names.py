@@ -1,16 +1,17 @@
 """Output names: safe on every file system, and never the same for two documents."""
 
-import json
 import re
-import sqlite3
 import unicodedata
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Final
 
+from discas.engine.output.database import Database
+
 _UNSAFE: Final = re.compile(r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff]|^[. ]|[. ]$')
 _WINDOWS_DEVICE: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _MAX_NAME_BYTES: Final = 200
+_READ_WITH: Final = {".conllu": (".ptb", ".rels"), ".tok": (".rels",)}
 
 
 def safe_name(document_id: str) -> str:
@@ -28,23 +29,36 @@ def own_patterns(patterns: Iterable[str]) -> list[str]:
     return [pattern for pattern in patterns if "{name}" in pattern]
 
 
+def companions(names: Iterable[str]) -> list[str]:
+    """The other files that a reader would take to belong to these."""
+    names = list(names)
+    beside = (
+        name.removesuffix(suffix) + other
+        for name in names
+        for suffix, others in _READ_WITH.items()
+        if name.endswith(suffix)
+        for other in others
+    )
+    return sorted(set(beside) - set(names))
+
+
 def _folded(name: str) -> str:
     # Some file systems ignore letter case, and how an accent is written.
-    return json.dumps(unicodedata.normalize("NFD", name).casefold())
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 class Names:
     """Gives out names in the order of the input, so they do not depend on the workers."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Database) -> None:
         """It starts anew in `database`."""
         self.database = database
         database.executescript(
             """
-            DROP TABLE IF EXISTS taken;
-            DROP TABLE IF EXISTS counts;
-            CREATE TABLE taken (file TEXT PRIMARY KEY, owner TEXT) WITHOUT ROWID;
-            CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
+            CREATE TABLE IF NOT EXISTS main.taken (file PRIMARY KEY, owner) WITHOUT ROWID;
+            CREATE TABLE IF NOT EXISTS main.counts (name PRIMARY KEY, count) WITHOUT ROWID;
+            DELETE FROM taken;
+            DELETE FROM counts;
             """
         )
 
@@ -52,18 +66,14 @@ class Names:
         """Take all of the files, or none if another owner has one."""
         folded = [_folded(file) for file in files]
         others = "SELECT 1 FROM taken WHERE file = ? AND owner != ?"
-        if any(self.database.execute(others, (file, owner)).fetchone() for file in folded):
+        if any(self.database.value(others, file, owner) for file in folded):
             return False
-        rows = ((file, owner) for file in folded)
-        self.database.executemany("INSERT OR IGNORE INTO taken VALUES (?, ?)", rows)
+        for file in folded:
+            self.database.run("INSERT OR IGNORE INTO taken VALUES (?, ?)", file, owner)
         return True
 
     def reserve_name(self, owner: str, name: str, patterns: Iterable[str]) -> bool:
         return self.reserve(owner, [f"/{name}", *(file_name(p, name) for p in patterns)])
-
-    def hand_over(self, owner: str, heir: str) -> None:
-        self.database.execute("CREATE INDEX IF NOT EXISTS by_owner ON taken (owner)")
-        self.database.execute("UPDATE taken SET owner = ? WHERE owner = ?", (heir, owner))
 
     def choose(
         self, owner: str, folder: PurePosixPath, document_id: str, patterns: list[str]
@@ -75,9 +85,8 @@ class Names:
         return name
 
     def _next_number(self, name: str) -> int:
-        self.database.execute(
+        self.database.run(
             "INSERT INTO counts VALUES (?, 1) ON CONFLICT (name) DO UPDATE SET count = count + 1",
-            (name,),
+            name,
         )
-        query = "SELECT count FROM counts WHERE name = ?"
-        return int(self.database.execute(query, (name,)).fetchone()[0])
+        return int(self.database.value("SELECT count FROM counts WHERE name = ?", name))

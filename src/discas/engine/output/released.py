@@ -1,4 +1,4 @@
-"""Telling what discas 0.1 wrote into a folder. It kept no ledger, so this goes by its traces."""
+"""Telling what discas 0.1 wrote into a folder. It listed no files, so this goes by its traces."""
 
 import hashlib
 import json
@@ -7,17 +7,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final
 
 JOURNAL: Final = ".discas-journal"
 TRAINED_HEADER: Final = b"# Written by `discas train`.\n"
 
-# A run's files for the whole collection are kept apart from its documents' own.
-Command = Literal["run", "collection", "train", "evaluate", "inception-layers", "plot", "findings"]
-
 # A plain copy of a folder dates its files a moment apart, in any order.
 _COPYING_SECONDS: Final = 2
-_COLLECTION_FILES: Final = {
+COLLECTION_FILES: Final = {
     "conll": ("parses.json", "relations.json"),
     "conll-json": ("output.json",),
     "csv": ("relations.csv",),
@@ -48,12 +45,11 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def released_files(folder: Path) -> Iterator[tuple[Path, Command, bool]]:
+def released_files(folder: Path) -> Iterator[tuple[Path, str, bool]]:
     """Each file, the command that wrote it, and whether it seems not to have been edited since."""
     for name, checksums in _FIXED_FILES.items():
         if (folder / name).is_file() and checksum(folder / name) in checksums:
             yield folder / name, "inception-layers", True
-    command: Command
     if _opening(folder / JOURNAL).startswith(b'{"key": '):
         command, last, files = "run", folder / JOURNAL, _of_runs(folder)
     elif _is_recognised(folder / "index.html"):
@@ -66,7 +62,7 @@ def released_files(folder: Path) -> Iterator[tuple[Path, Command, bool]]:
     else:
         return
     finished = last.stat().st_mtime + _COPYING_SECONDS
-    shared = {folder / name for names in _COLLECTION_FILES.values() for name in names}
+    shared = {folder / name for names in COLLECTION_FILES.values() for name in names}
     for path in filter(Path.is_file, files):
         is_shared = command == "run" and path in shared
         yield path, "collection" if is_shared else command, path.stat().st_mtime <= finished
@@ -89,10 +85,10 @@ def _of_runs(folder: Path) -> Iterator[Path]:
     with (folder / JOURNAL).open("rb") as journal, suppress(ValueError, LookupError, TypeError):
         for entry in map(json.loads, journal):
             if "origin" in entry:
-                return  # A later discas wrote this journal, and its ledger was deleted.
+                return  # A later discas wrote this journal, and its list of files was deleted.
             writers.update(entry["parts"])
             yield from (folder / p.replace("{name}", entry["name"]) for p in entry["patterns"])
-    yield from (folder / name for w in sorted(writers) for name in _COLLECTION_FILES.get(w, ()))
+    yield from (folder / name for w in sorted(writers) for name in COLLECTION_FILES.get(w, ()))
     yield folder / "discas-failures.log"
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not Path(parent, name, JOURNAL).exists()]
