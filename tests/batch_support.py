@@ -1,9 +1,13 @@
 """A folder with texts and a toy pipeline, and the means to run `discas` on it."""
 
+import json
 import os
+import sqlite3
 import subprocess
 import sys
 import time
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 from discas.cli.main import execute
@@ -28,6 +32,30 @@ def contents(folder):
 
 def visible(folder):
     return {name: content for name, content in contents(folder).items() if name[0] != "."}
+
+
+def collected(folder):
+    lines = (Path(folder) / "output.jsonl").read_text().splitlines()
+    return [json.loads(line)["text"] for line in lines]
+
+
+def text_of(path):
+    return json.loads(Path(path).read_text())["text"]
+
+
+def holding(folder, *words):
+    """The files and folders that have any of the words, in their names or even compressed."""
+    found = []
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        content = name.encode() + (path.read_bytes() if path.is_file() else b"")
+        if path.name == ".discas-record":
+            with closing(sqlite3.connect(path)) as record:
+                parts = record.execute("SELECT part FROM outputs WHERE part NOT NULL").fetchall()
+            content += b"".join(zlib.decompress(part) for (part,) in parts)
+        if any(word.lower().encode() in content.lower() for word in words):
+            found.append(name)
+    return found
 
 
 class Corpus:

@@ -24,7 +24,9 @@ class JsonReader(Reader[Parameters]):
         try:
             if path.is_file():
                 with path.open("rb") as file:
-                    return not _OTHER_JSON.search(file.read(200))
+                    start = file.read(200)
+                # A document's metadata may well have a key DocID.
+                return b'"format_version"' in start or not _OTHER_JSON.search(start)
         except OSError:
             pass  # Reading it will name the cause.
         return True

@@ -4,7 +4,6 @@ import shutil
 import tracemalloc
 from pathlib import Path
 
-import pytest
 from batch_support import contents, visible
 from hypothesis import given
 from hypothesis import strategies as st
@@ -176,10 +175,10 @@ def test_other_inputs_do_not_take_a_name(corpus):
     assert corpus.run() == 0
     first.unlink()
     other = corpus.add("all.jsonl", json_lines(("x", "Other.")))
-    assert corpus.run() == 0
+    assert corpus.run("--keep-missing") == 0
     other.unlink()
     corpus.add("x.txt", "First.")
-    assert corpus.redone() == []
+    assert corpus.redone("--keep-missing") == []
     assert texts(corpus.out) == {"x.json": "First.", "x-2.json": "Other."}
 
 
@@ -200,21 +199,11 @@ def test_a_document_that_now_fails_leaves_the_collection(corpus):
     assert json.loads((corpus.out / "output.jsonl").read_text())["id"] == "d001"
 
 
-@pytest.mark.parametrize("damage", [b'{"key": "to', b"\0\0\0\n", b"[]\n"])
-def test_resume_reads_a_torn_journal(corpus, damage):
-    corpus.fill(3)
-    assert corpus.run() == 0
-    journal = corpus.out / ".discas-journal"
-    journal.write_bytes(b"".join(journal.read_bytes().splitlines(True)[:2]) + damage)
-    assert corpus.redone() == ["d002"]
-    assert contents(corpus.out) == corpus.undisturbed()
-
-
 def test_documents_are_not_held_in_memory(corpus):
     def peak(count):
         corpus.add("all.jsonl", json_lines(*((f"d{n}", f"{n}" * 5000) for n in range(count))))
         tracemalloc.start()
-        assert discas.convert(corpus.texts, corpus.out, to="jsonl").written == count
+        assert discas.convert(corpus.texts, corpus.out, to="jsonl", prune=True).written == count
         held = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return held

@@ -7,6 +7,7 @@ import signal
 import psutil
 from batch_support import contents, visible, wait_for
 
+from discas.engine.output.contents import output_folders
 from discas.system.threads import usable_cores
 
 
@@ -19,10 +20,12 @@ def is_gone(process):
 
 def assert_whole_and_resumable(corpus, finished, total):
     left = visible(corpus.out)
+    assert not output_folders(corpus.out)[0].finished
     expected = corpus.undisturbed()
     assert left == {f"d{n:03}.json": expected[f"d{n:03}.json"] for n in range(finished)}
     assert corpus.redone() == [f"d{n:03}" for n in range(finished, total)]
     assert contents(corpus.out) == expected
+    assert output_folders(corpus.out)[0].finished
 
 
 def test_workers_give_the_same_bytes_even_if_one_is_killed(corpus, monkeypatch):
@@ -61,8 +64,7 @@ def test_ctrl_c(corpus):
         "--workers", "2", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     corpus.waiting_process()
-    journal = corpus.out / ".discas-journal"
-    wait_for(lambda: journal.read_text().count("\n") == 3)
+    wait_for((corpus.out / "d002.json").exists)
     workers = psutil.Process(run.pid).children()
     run.send_signal(signal.SIGINT)
     assert run.communicate()[1] == "Interrupted. Add --resume to finish the job.\n"
@@ -75,7 +77,7 @@ def test_kill_9(corpus, capsys):
     corpus.fill(6, d003="WAIT")
     run = corpus.start("--workers", "2")
     corpus.waiting_process()
-    wait_for(lambda: (corpus.out / ".discas-journal").read_text().count("\n") == 3)
+    wait_for((corpus.out / "d002.json").exists)
     assert corpus.run() == 2
     assert "another discas is writing" in capsys.readouterr().err
     workers = psutil.Process(run.pid).children()

@@ -3,30 +3,18 @@
 import gzip
 import io
 import json
-import os
 import random
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from batch_support import contents, visible
+from batch_support import collected, contents, text_of, visible
 
 import discas
 from discas.cli.main import execute
-from discas.engine.output.ledger import is_output
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-RELEASED = Path(__file__).with_name("released-folder")
-
-
-def collected(folder):
-    lines = (Path(folder) / "output.jsonl").read_text().splitlines()
-    return [json.loads(line)["text"] for line in lines]
-
-
-def text_of(path):
-    return json.loads(Path(path).read_text())["text"]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +108,7 @@ def test_later_runs_keep_the_earlier_documents(corpus, write, monkeypatch):
 def test_an_input_that_holds_another_document_each_time(corpus, write):
     for id in ("one", "two", "three"):
         path = write("in.json", json.dumps({"id": id, "text": id}))
-        discas.convert(path, "out", to=["json", "jsonl"])
+        discas.convert(path, "out", to=["json", "jsonl"], keep_missing=True)
     assert sorted(collected("out")) == ["one", "three", "two"]
 
 
@@ -145,9 +133,9 @@ def test_a_folder_that_was_emptied_starts_anew(corpus, write):
     assert collected("out") == [text_of("out/a.json")] == ["Second."]
 
 
-def test_without_its_journal_a_collection_is_not_replaced(corpus, write):
+def test_without_its_record_a_collection_is_not_replaced(corpus, write):
     discas.convert(write("a.txt", "First."), "out", to="jsonl")
-    Path("out/.discas-journal").unlink()
+    Path("out/.discas-record").unlink()
     for _ in range(2):
         with pytest.raises(discas.ConfigurationError, match="--overwrite"):
             discas.convert(write("b.txt", "Second."), "out", to="jsonl")
@@ -160,41 +148,17 @@ def test_companions_stay_only_with_the_analysis_that_they_are_of(corpus, caplog)
     assert sorted(visible(Path("out"))) == ["bridge.conllu", "bridge.ptb", "bridge.rels"]
     given.write_text(json.dumps({"id": "bridge", "text": "Another text."}))
     discas.convert(given, "out", to="conllu")
-    assert sorted(visible(Path("out"))) == ["bridge.conllu"]
-    assert "bridge.rels was of an earlier analysis" in caplog.text
+    assert sorted(visible(Path("out"))) == ["bridge.conllu", "bridge.rels"]
+    assert Path("out/bridge.rels").read_text().count("\n") == 1
+    assert "bridge.ptb was of an earlier analysis" in caplog.text
+    Path("out/bridge.rels").unlink()
+    discas.convert(given, "out", to="conllu")
     Path("out/bridge.rels").write_text("mine")
     with pytest.raises(discas.ConfigurationError, match=r"bridge\.rels"):
         discas.convert(given, "out", to="conllu")
     discas.convert(given, "out", to="conllu", overwrite=True)
     assert sorted(visible(Path("out"))) == ["bridge.conllu", "bridge.rels.old"]
     assert Path("out/bridge.rels.old").read_text() == "mine"
-
-
-@pytest.fixture
-def released(corpus):
-    """What discas 0.1 left after a run on a.txt, and then one on b.txt and c.txt."""
-    shutil.copytree(RELEASED, corpus.out)
-    for path in corpus.out.iterdir():
-        os.utime(path, (1e9, 1e9))
-    return corpus.out
-
-
-def test_a_folder_of_the_release_goes_on(released, write):
-    assert is_output(released / "relations.csv") and not is_output(write("out/mine.csv", "a,b"))
-    inputs = [write("a.txt", "New one."), write("b.txt", "New two.")]
-    for _ in range(2):
-        discas.convert(inputs, released, to=["json", "jsonl", "csv", "brackets"], resume=True)
-        assert collected(released) == ["New two.", "Old three.", "New one."]
-        assert text_of(released / "a.json") == "New one."
-    assert discas.convert(write("c.txt", "New."), released, to="brackets").written == 1
-
-
-def test_a_file_edited_since_the_release_wrote_it_is_the_users(released, write):
-    write("out/b.brackets", "[Old] [two.]")
-    for other in ("d.txt", "e.txt"):
-        with pytest.raises(discas.ConfigurationError, match="edited"):
-            discas.convert(write("b.txt", "New."), released, to="brackets")
-        discas.convert(write(other, "Other."), released, to="brackets")
 
 
 @pytest.mark.parametrize(
@@ -249,7 +213,8 @@ def test_random_runs_change_nothing_of_the_users_and_lose_no_document(corpus, wr
             else:
                 assert not summary.failed
                 runs += 1
-                for format in formats:
+                # The other formats in which the folder has any of them are written too.
+                for format in {*formats, *(f for f in expected if expected[f].keys() & names)}:
                     expected[format] |= {name: current[name] for name in names}
         assert {name: (out / name).read_bytes() for name in users | edited} == users | edited
         for format, texts in expected.items():

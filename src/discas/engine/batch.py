@@ -67,7 +67,8 @@ def run_job(
             record = stack.enter_context(closing(Record(folder or scratch, scratch / "tables")))
             worklist = Worklist(record.database, folder or scratch)
             finder = Finder(job.spec, job.options, scratch, folder, table)
-            finder.on_open, finder.skips_results = worklist.add_input, True
+            finder.on_open = worklist.add_input
+            finder.skips_results = finder.insists_on_split = True
             progress(summary)
             for found in finder.find(inputs):
                 worklist.add(found)

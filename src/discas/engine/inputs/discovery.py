@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 from unicodedata import normalize
 
 from discas.core import limits
@@ -21,6 +21,7 @@ from discas.engine.checks import check_size
 from discas.engine.config.components import bundled_readers, load_component
 from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.failures import explain
+from discas.engine.inputs import splits
 from discas.engine.inputs.non_documents import is_by_product, is_paperwork, is_scaffolding
 from discas.engine.inputs.plain_copies import (
     NO_ROOM,
@@ -32,7 +33,7 @@ from discas.engine.inputs.plain_copies import (
 )
 from discas.engine.inputs.unread import PassedOver, strays
 from discas.engine.language_detection import settle_language
-from discas.engine.output.ledger import holds_results_of, is_output, reports_in
+from discas.engine.output.ledger import holds_any_format, holds_results_of, is_output, reports_in
 from discas.formats.gold import report_unknown_senses
 from discas.formats.markup import recognise
 from discas.formats.sources import head_of, whole
@@ -84,6 +85,15 @@ class Found:
         return message.removeprefix(f"{Path.cwd()}{os.sep}")
 
 
+class _Trail(NamedTuple):
+    """The way down to a folder."""
+
+    folders: tuple[Path, ...]
+    in_output: bool = False
+    """Whether it is in a folder of discas's stored analyses, whose names are the user's own."""
+    skips_output: bool = False
+
+
 class Finder:
     """Walks the inputs lazily and in a stable order.
 
@@ -101,7 +111,10 @@ class Finder:
         wants: Callable[[Path, ComponentSpec], bool] = lambda path, reader: True,
     ) -> None:
         self.table, self.wants = table, wants
-        self.spec, self.options, self.spool = spec, options, spool
+        self.spec, self.spool = spec, spool
+        self.options = replace(options, split=None) if options.split == splits.ALL else options
+        self.insists_on_split = False
+        """Whether an input that belongs to no split is refused, or else read whole."""
         self.skip = skip and skip.resolve()
         self._unknown = PassedOver(
             "Passed over {count} file(s) in no known format, such as {names}. "
@@ -120,7 +133,7 @@ class Finder:
         self.skips_results = False
         """Whether to pass over the output folders of earlier runs on these same inputs."""
         self._inputs: list[Path] = []
-        self._is_among_results = False
+        self._input_folder = ""
         self._zip: Path | None = None
         """The ZIP that is being walked."""
 
@@ -128,13 +141,21 @@ class Finder:
     def _others(self) -> Sequence[ComponentSpec]:
         return bundled_readers() if self.spec.other_readers is None else self.spec.other_readers
 
+    @property
+    def _is_forced(self) -> bool:
+        """Whether --from names the reader."""
+        return self.spec.other_readers == ()
+
     def _claimant(self, path: Path) -> ComponentSpec | None:
         def claims(reader: Any) -> bool:
             return bool(
                 reader and reader.factory.claims(path if path.is_dir() else plain_name(path))
             )
 
-        if claims(self.spec.reader):
+        # `--from text` also takes a .txt file that looks like a table.
+        forced = self.spec.reader if self._is_forced else None
+        is_text = forced and forced.use == "text" and plain_name(path).suffix.lower() == ".txt"
+        if claims(self.spec.reader) or (is_text and not path.is_dir()):
             return self.spec.reader
         return next(filter(claims, self._others), None)
 
@@ -156,6 +177,7 @@ class Finder:
         companions: set[Path] = set()
         for given in paths:
             path = given.absolute()
+            self._input_folder = (path if path.is_dir() else path.parent).resolve().name
             if given == STANDARD_INPUT or not (path.is_dir() or path.is_file()):
                 reader = self.spec.reader or load_component("text", "reader")
                 suffixes = getattr(reader.factory, "suffixes", None) or ("",)
@@ -164,7 +186,7 @@ class Finder:
                 for found in self._scan(copy, PurePosixPath(), reader, set()):
                     yield replace(found, original=original, place={})
             elif path.is_dir():
-                yield from self._folder(path, PurePosixPath(), (path.resolve(),))
+                yield from self._folder(path, PurePosixPath(), _Trail((path.resolve(),)))
             elif self._is_zipped_folder(path):
                 yield from self._scan(path, PurePosixPath(), None, companions)
             elif plain_name(path) not in companions:
@@ -181,7 +203,7 @@ class Finder:
             yield Found(Source(PurePosixPath(name).stem, path), below, None, fault)
         self._zip = path
         try:
-            for found in self._folder(folder, below, (folder.resolve(),)):
+            for found in self._folder(folder, below, _Trail((folder.resolve(),))):
                 inside = found.original or found.source.path
                 yield replace(found, original=path / os.path.relpath(inside, folder))
         finally:
@@ -190,7 +212,7 @@ class Finder:
     def _fallback(self, path: Path) -> ComponentSpec:
         """The reader for a file that the user named, and that none claims."""
         reader = self.spec.reader
-        if reader and self.spec.other_readers == ():
+        if reader and self._is_forced:
             return reader
         if markup := recognise(head_of(whole(path)), self.options.encoding):
             raise InputError(f"{markup} --from text reads it as it is.", path)
@@ -214,24 +236,29 @@ class Finder:
                 others.add(stray)
             others.report(path.name)
 
-    def _sub_folder(
-        self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]
-    ) -> Iterator[Found]:
-        if not (self.skips_results and holds_results_of(path, self._inputs)):
-            yield from self._folder(path, below, trail)
+    def _sub_folder(self, path: Path, below: PurePosixPath, trail: _Trail) -> Iterator[Found]:
+        if (real := path.resolve()) in trail.folders or real == self.skip:
             return
-        self._results.add(below)
-        # The user may keep texts of their own there too.
-        outer, self._is_among_results = self._is_among_results, True
+        trail = trail._replace(folders=(*trail.folders, real))
+        if self.skips_results and holds_results_of(path, self._inputs):
+            self._results.add(below)
+            # It is still entered, since the user may keep texts of their own there too.
+            trail = trail._replace(in_output=True, skips_output=True)
         yield from self._folder(path, below, trail)
-        self._is_among_results = outer
 
-    def _folder(self, path: Path, below: PurePosixPath, trail: tuple[Path, ...]) -> Iterator[Found]:
+    def _folder(self, path: Path, below: PurePosixPath, trail: _Trail) -> Iterator[Found]:
+        # Documents named `parses` or `x_dev` do not make a corpus of their folder.
+        trail = trail._replace(in_output=trail.in_output or holds_any_format(path, _STORED))
         try:
-            reader = None if self._is_among_results else self._claimant(path)
+            reader = None if trail.in_output and not self._is_forced else self._claimant(path)
+            split = None if splits.selects_for_itself(reader) else self.options.split
+            chosen = split and splits.sub_folder(path, split)
             listed = set() if reader else {*os.listdir(path)} - reports_in(path)  # noqa: PTH208
         except OSError as error:
             yield Found(Source(path.name, path), below, None, explain(error))
+            return
+        if chosen:
+            yield from self._sub_folder(chosen, below / chosen.name, trail)
             return
         companions: set[Path] = set()
         if reader:
@@ -241,15 +268,14 @@ class Finder:
             child = path / name
             if name.startswith(".") or name in _NEVER_DOCUMENTS or plain_name(child) in companions:
                 continue
-            if is_scaffolding(child) or (
-                self.table and child.resolve() == self.table.path.resolve()
-            ):
+            if self.table and child.resolve() == self.table.path.resolve():
                 continue
-            if self._is_among_results and is_output(child):
+            if is_scaffolding(child) and not (trail.in_output and child.is_dir()):
+                continue
+            if trail.skips_output and is_output(child):
                 continue
             if child.is_dir():
-                if (real := child.resolve()) not in trail and real != self.skip:
-                    yield from self._sub_folder(child, below / name, (*trail, real))
+                yield from self._sub_folder(child, below / name, trail)
             elif child.exists() and not child.is_file():
                 self._unknown.add(below / name)
             elif self._is_zipped_folder(child):
@@ -264,10 +290,18 @@ class Finder:
                 unclaimed.append(name)
         for name in unclaimed:
             # --from reads files of any name, unless some beside them have its usual extension.
-            if self.spec.other_readers == () and not claimed_any:
+            if self._is_forced and not claimed_any:
                 yield from self._scan(path / name, below, self.spec.reader, companions)
             elif plain_name(path / name) not in companions:
                 self._unknown.add(f"{self._zip.name}!{below / name}" if self._zip else below / name)
+
+    def _is_in_split(self, path: Path, below: PurePosixPath, reader: ComponentSpec | None) -> bool:
+        split = self.options.split
+        if split is None or not self.insists_on_split:
+            return True
+        if path.is_dir() and splits.selects_for_itself(reader):
+            return True
+        return splits.is_in_split(path, [self._input_folder, *below.parts], split)
 
     def _scan(
         self,
@@ -278,13 +312,16 @@ class Finder:
         named: bool = True,
     ) -> Iterator[Found]:
         plain, original = path, None
-        self.on_open(path)
         try:
             if reader is None and self._is_zipped_folder(path):
+                self.on_open(path)
                 yield from self._zipped_folder(path, below)
                 return
-            if reader and not self.wants(path, reader):
+            if (reader and not self.wants(path, reader)) or not self._is_in_split(
+                path, below, reader
+            ):
                 return
+            self.on_open(path)
             if path != plain_name(path) and not path.is_dir():
                 plain, original = unpack(path, self.spool), path
             reader = reader or self._fallback(plain)
@@ -380,7 +417,7 @@ def read_documents(
         reader = PipelineSpec("", reader=load_component(reader, "reader"), other_readers=())
     with TemporaryDirectory(prefix="discas-") as spool:
         finder = Finder(reader or PipelineSpec(""), options, Path(spool))
-        finder.skips_results = kept is not None
+        finder.skips_results, finder.insists_on_split = kept is not None, True
         for found in finder.find(map(Path, paths)):
             try:
                 document = read_document(found, options, kept)

@@ -7,6 +7,7 @@ import errno
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
@@ -77,7 +78,7 @@ class FolderOutput(Output):
         self._has_begun = False
 
     def _earlier_formats(self, record: Record) -> list[ComponentSpec]:
-        """Those that the run does not name, but in which the folder holds documents of its inputs."""
+        """The formats that the run does not name, but in which the folder has its documents."""
         others = {id: f for id, f in record.formats().items() if id not in self.requested}
         matched = record.database.pages(
             "document", "tasks", "document NOT NULL AND NOT is_in_place"
@@ -222,6 +223,11 @@ class FolderOutput(Output):
         except OSError as error:
             if error.errno not in _NAME_FAULTS:
                 raise
+            # It fails as a whole, even if some of its files have appeared.
+            for output in (o for o in self.record.outputs(name).values() if o.format in rendered):
+                with suppress(OSError):
+                    self._remove_output(name, output)
+                self.record.forget_output(name, output.format)
             path = error.filename2 or error.filename
             raise InputError(f"cannot write {path}: {error.strerror}.") from None
         for output in (output for output in kept.values() if output.analysis != analysis):
@@ -272,13 +278,16 @@ class FolderOutput(Output):
         self._begin()
         for output in () if task.is_in_place else self.stored_outputs(task).values():
             if task.document and output.source != task.source:
-                for file in output.files:
-                    self._remove_own(file)
-                self.record.forget_output(task.document, output.format)
+                self._remove_output(task.document, output)
         self.record.database.commit()
 
+    def _remove_output(self, document: str, output: StoredOutput) -> None:
+        for file in output.files:
+            self._remove_own(file)
+        self.record.forget_output(document, output.format)
+
     def own_paths(self, names: Iterable[str], wanted: Iterable[str] = ()) -> Iterator[Path]:
-        """Without the inputs, and without what a collection has taken over unless it is `wanted`."""
+        """Those that exist, but no input, nor a file that a collection took over unless wanted."""
         for name in names:
             path = self.record.path(name)
             if os.path.lexists(path) and not self.worklist.is_input(path):

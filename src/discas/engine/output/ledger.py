@@ -152,6 +152,15 @@ def holds_results_of(folder: Path, inputs: Sequence[Path]) -> bool:
     return False
 
 
+def holds_any_format(folder: Path, formats: Iterable[str]) -> bool:
+    """Whether a run has written one of these formats to this very folder."""
+    with suppress(OSError, ConfigurationError):
+        if has_record(folder):
+            with reading(folder) as record:
+                return not record.formats().keys().isdisjoint(formats)
+    return False
+
+
 def reports_in(folder: Path) -> set[str]:
     """The names of the counts, concordances and charts that lie here as discas wrote them."""
     with suppress(OSError, ConfigurationError):

@@ -9,6 +9,7 @@ from typing import Final
 
 from discas.core.reader_writer import ReadOptions
 from discas.engine.inputs.discovery import read_document
+from discas.engine.inputs.splits import ALL
 from discas.engine.output.record import Record
 from discas.engine.output.stored import StoredDocument
 from discas.engine.output.worklist import Worklist
@@ -155,11 +156,12 @@ class Matching:
 
     def is_accounted_for(self, origin: str) -> bool:
         """Whether an input is gone, or else this run has all that it now holds."""
-        if not self._holder(origin):
+        if not (holder := self._holder(origin)):
             return True
-        if self._options.split is not None:
-            # The other splits of a corpus are still there.
-            return self._any_task("origin", origin)
+        if self._options.split not in (None, ALL):
+            # The other splits of a corpus folder or ZIP are still there.
+            is_whole = holder.suffix.lower() != ".zip" and self._worklist.is_input(holder)
+            return is_whole or self._any_task("origin", origin)
         return self._was_read(origin)
 
     def _is_among_inputs(self, origin: str) -> bool:

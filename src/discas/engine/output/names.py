@@ -8,7 +8,9 @@ from typing import Final
 
 from discas.engine.output.database import Database
 
-_UNSAFE: Final = re.compile(r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff]|^[. ]|[. ]$')
+_UNSAFE: Final = re.compile(r'[\x00-\x1f\x7f-\x9f/\\<>:"|?*\ud800-\udfff]|^[. ]|^~(?=\$)|[. ]$')
+# X.cas.json would be taken for a CAS.
+_CAS_ENDING: Final = re.compile(r"\.(?=cas$)", re.IGNORECASE)
 _WINDOWS_DEVICE: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _MAX_NAME_BYTES: Final = 200
 _READ_WITH: Final = {".conllu": (".ptb", ".rels"), ".tok": (".rels",)}
@@ -17,6 +19,7 @@ _READ_WITH: Final = {".conllu": (".ptb", ".rels"), ".tok": (".rels",)}
 def safe_name(document_id: str) -> str:
     """One part of a path, which leads nowhere else and is not hidden."""
     name = _UNSAFE.sub("_", document_id).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    name = _CAS_ENDING.sub("_", name)
     return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "document"
 
 

@@ -27,6 +27,7 @@ FORMAT_VERSION: Final = 1
 # `unfinished` has the input files of the runs that began and did not end.
 _SCHEMA: Final = """
     PRAGMA {0}.page_size = 1024;
+    BEGIN;
     PRAGMA {0}.user_version = {1};
     CREATE TABLE {0}.files (name PRIMARY KEY, sum, command, format) WITHOUT ROWID;
     CREATE TABLE {0}.documents (name UNIQUE, id, place, source_id, origin, content, position);
@@ -39,7 +40,6 @@ _SCHEMA: Final = """
     CREATE TABLE {0}.unfinished (origin UNIQUE);
 """
 _COPY: Final = """
-    BEGIN;
     INSERT INTO fresh.files SELECT * FROM record.files ORDER BY name;
     INSERT INTO fresh.documents
         SELECT name, id, place, source_id, origin, content, row_number() OVER (ORDER BY position)
@@ -87,7 +87,7 @@ class Record:
         if self.file.is_file():
             self._attach()
         else:
-            self.database.executescript("ATTACH '' AS record;" + _schema("record"))
+            self.database.executescript(f"ATTACH '' AS record; {_schema('record')} COMMIT;")
             self._migrate()
 
     def _attach(self) -> None:
@@ -131,8 +131,10 @@ class Record:
         self.database.commit()
         try:
             self.database.run("ATTACH ? AS fresh", os.fsencode(fresh))
-            self.database.executescript("PRAGMA fresh.journal_mode = OFF;" + _schema("fresh"))
-            self.database.executescript(_COPY + "DETACH fresh; DETACH record;")
+            self.database.executescript(
+                f"PRAGMA fresh.journal_mode = OFF; {_schema('fresh')} {_COPY} "
+                "DETACH fresh; DETACH record;"
+            )
             self.file.with_name(f"{RECORD}-journal").unlink(missing_ok=True)
             fresh.replace(self.file)
         finally:

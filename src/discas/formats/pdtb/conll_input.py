@@ -24,6 +24,7 @@ from discas.formats.pdtb.offsets import Counting, countings
 from discas.formats.sources import Excerpt, excerpt, stream_text, text_of, whole
 from discas.formats.treebanks import penn
 
+_OWN_JSON = re.compile(rb'"format_version"\s*:\s*\d')
 _PARSES = ("parses.json", "pdtb-parses.json")
 _RELATIONS = ("relations.json", "pdtb-data.json")
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -69,8 +70,18 @@ def _schemas() -> tuple[TypeAdapter[_Parses], TypeAdapter[_Relation]]:
 def parses_file(path: Path) -> Path | None:
     """The parses of a folder, or the path itself if it is such a file."""
     if path.name in _PARSES:
-        return path
-    return next(filter(Path.is_file, (path / name for name in _PARSES)), None)
+        return None if _is_document(path) else path
+    files = filter(Path.is_file, (path / name for name in _PARSES))
+    return next((file for file in files if not _is_document(file)), None)
+
+
+def _is_document(path: Path) -> bool:
+    """discas writes its analysis of parses.txt under this name too."""
+    try:
+        with path.open("rb") as file:
+            return bool(_OWN_JSON.search(file.read(200)))
+    except OSError:
+        return False
 
 
 def _members(path: Path, encoding: str) -> Iterator[Excerpt]:
