@@ -32,11 +32,22 @@ class Parser:
         return f"<discas.Parser {self._pipeline.spec.name}: {stages}>"
 
     def __call__(self, source: str | PathLike[str] | Document | Cas) -> Cas:
-        """The cassis CAS of one document. A string is always text, and never a file's name."""
-        return self.document(source).cas
+        """Analyse one document, as `document` does, and return its cassis CAS.
+
+        Args:
+            source: A text, the `Path` of a file with one document, a `Document` or a CAS.
+        """
+        document = self.document(source)
+        # Only a Document that the caller holds has to follow later edits of its CAS.
+        return document.cas if document is source else document.cas_to_read()
 
     def document(self, source: str | PathLike[str] | Document | Cas) -> Document:
-        """Analyse a text or a file with one document. A Document is annotated in place."""
+        """Analyse one document.
+
+        Args:
+            source: A text, the `Path` of a file with one document, a `Document` or a CAS. A string
+                is never taken for a file's name. A `Document` is annotated in place.
+        """
         if isinstance(source, PathLike):
             found = list(islice(self._read(source, None, "utf-8"), 2))
             if len(found) != 1:
@@ -58,15 +69,23 @@ class Parser:
     def documents(
         self, inputs: Locations, *, split: str | None = None, encoding: str = "utf-8"
     ) -> Iterator[Document]:
-        """Analyse files, folders or corpora, one document at a time. Here a string is a path."""
+        """Analyse files, folders or corpora, one document at a time.
+
+        Args:
+            inputs: One path or several. Here a string is a path.
+            split: The split of a corpus to read, such as `dev`.
+            encoding: The encoding of the files that are not Unicode.
+        """
         return map(self.document, self._read(inputs, split, encoding))
 
     def pipe(
         self, texts: Iterable[str | Document | tuple[str, Mapping[str, Any]]]
     ) -> Iterator[Document]:
-        """Analyse strings or (text, metadata) pairs, lazily and in order.
+        """Analyse many texts, lazily and in order.
 
-        A document's id is the `id` of its metadata, or else its position, counted from 0.
+        Args:
+            texts: Strings, `(text, metadata)` pairs or documents. A document's id is the `id` of
+                its metadata, or else its position, counted from 0.
         """
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call `document`.")
@@ -118,9 +137,24 @@ def load(
     trim_punctuation: bool = False,
     lexicon: Location | None = None,
 ) -> Parser:
-    """Check a bundled pipeline or a YAML file, and load its models.
+    """Check a pipeline and load its models.
 
-    `overrides` and `reader` are the command line's `--set` and `--from`.
+    Args:
+        pipeline: A bundled name such as `en`, a YAML file, or a folder that `train` wrote.
+        overrides: Changes such as `connective.threshold=0.7`, as `--set` takes them.
+        reader: The format of the input files, whatever their extensions, as `--from` takes it.
+        keep: The input's own layers to build on, such as `edus`.
+        replace: `tokens` or `sentences`, to predict them even where the input has them.
+        sentence_per_line: Whether to take each line as one sentence.
+        threshold: From 0 to 1. A higher one gives fewer and surer predictions.
+        trim_punctuation: Whether to leave punctuation at their edges out of arguments.
+        lexicon: A file of connectives to add or forbid, one a line.
+
+    Returns:
+        A parser to call on texts.
+
+    Raises:
+        ConfigurationError: The pipeline, a setting or a model is wrong.
     """
     spec = pipeline_spec(
         pipeline, overrides, reader, (), (sentence_per_line, threshold, trim_punctuation, lexicon)

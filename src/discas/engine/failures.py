@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import DiscasError, InputError
+from discas.core.secret import without_secrets
 
 HELD_OPEN: Final = "Another program, such as Excel, has it open. Close it there and try again."
 
@@ -21,6 +22,10 @@ def is_held_open(error: BaseException) -> bool:
 
 
 def explain(error: Exception) -> str:
+    return without_secrets(_cause(error))
+
+
+def _cause(error: Exception) -> str:
     if isinstance(error, DiscasError):
         return str(error)
     if isinstance(error, OSError) and is_held_open(error):

@@ -109,5 +109,5 @@ class Given:
         for layer, before in self._before.items():
             after = self._document.get(layer)
             if after is not before and after != before:
-                self._document.set(layer, layer.restored(before, after, self._names))
+                self._document.put_back(layer, layer.restored(before, after, self._names))
         self._document.mark_annotated(*self._marked)

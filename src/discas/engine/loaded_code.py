@@ -12,13 +12,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Final
-
-import discas
 
 # Those of discas's libraries that have a say in what is read, predicted or written.
 _LIBRARIES: Final = """
@@ -42,9 +41,8 @@ def library_version(name: str) -> str | None:
 @cache
 def own_code() -> list[Any]:
     """discas itself, and its libraries."""
-    from discas import annotators
-
-    folders = (Path(package.__path__[0]) for package in (discas, annotators))
+    packages = map(import_module, ("discas", "discas.annotators"))
+    folders = (Path(package.__path__[0]) for package in packages)
     # In a clone, the one folder has a link to the other; in an installation, it holds it.
     sources = {_sum(path.read_bytes()) for folder in folders for path in folder.rglob("*.py")}
     versions = map(library_version, _LIBRARIES)

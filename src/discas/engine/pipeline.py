@@ -9,6 +9,7 @@ from discas.core.annotator import Resource
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
+from discas.core.validity import process_checked
 from discas.core.values import Analysis
 from discas.engine import checks, given_layers
 from discas.engine.analysis_record import describe_pipeline, for_document
@@ -152,11 +153,11 @@ def _run(stage: Stage, document: Document, given: Set[str]) -> None:
     # A stage that also requires a layer refines it.
     given_layers.clear(document, annotator.provides - annotator.requires - given)
     if "Token" in annotator.provides - given:
-        annotator.process(document)
+        process_checked(annotator, document)
         return
     tokens, sentences = document.tokens, document.sentences
     before = given_layers.Given(document, given)
-    annotator.process(document)
+    process_checked(annotator, document)
     changed = None
     if "Token" in given and document.tokens is not tokens:
         changed = "tokens" if [t[:2] for t in document.tokens] != [t[:2] for t in tokens] else None

@@ -7,13 +7,18 @@ from pathlib import Path
 
 @dataclass
 class Summary:
+    """What `run` or `convert` has done so far."""
+
     total: int = 0
     """The documents that were found."""
     written: int = 0
+    """Those that were written."""
     up_to_date: int = 0
     """Those that `resume` left as they were."""
     failed: int = 0
+    """Those that could not be read, analysed or written."""
     words: int = 0
+    """The tokens of the documents that were processed."""
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     """The time of each step, added over the workers."""
     losses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -27,4 +32,5 @@ class Summary:
 
     @property
     def done(self) -> int:
+        """The documents that are written, up to date or failed."""
         return self.written + self.up_to_date + self.failed
