@@ -8,6 +8,7 @@ from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.reader_writer import Reader, ReadOptions, Source
 from discas.formats.native.json_input import read_json, scan_json, scan_json_lines
+from discas.formats.pdtb.conll_input import parses_file
 from discas.formats.treebanks.conllu import SYNTAX_LAYERS
 
 _OTHER_JSON = re.compile(rb'[{,]\s*"(?:%TYPES|%HEADER|%FEATURE_STRUCTURES|DocID)"\s*:')
@@ -19,7 +20,7 @@ class JsonReader(Reader[Parameters]):
 
     @classmethod
     def claims(cls, path: Path) -> bool:
-        if not super().claims(path):
+        if not super().claims(path) or parses_file(path):
             return False
         try:
             if path.is_file():

@@ -209,4 +209,5 @@ def test_documents_are_not_held_in_memory(corpus):
         return held
 
     peak(1)
-    assert peak(400) < peak(20) + 1_000_000  # The texts alone are five times that.
+    # Both files fill the readers' buffers. The further texts are five times the margin.
+    assert peak(500) < peak(150) + 1_000_000

@@ -86,8 +86,8 @@ def run_until_killed(corpus, arguments, changes):
 
 def counts(folder, capsys):
     capsys.readouterr()
-    status = execute(["stats", str(folder), "--of", "edus", "--by", "path", "--to", "csv"])
-    return status, sorted(capsys.readouterr().out.splitlines())
+    assert execute(["stats", str(folder), "--of", "edus", "--by", "path", "--to", "csv"]) == 0
+    return sorted(capsys.readouterr().out.splitlines())
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

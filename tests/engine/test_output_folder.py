@@ -43,9 +43,7 @@ def test_after_pruning_no_byte_holds_the_text_or_its_name(corpus, capsys):
     corpus.add("kept.txt", "It stays.")
     gone = corpus.add("secretgroup/withdrawn.txt", "A confession. " * 300)
     assert corpus.run(*to(*MANY, f"{__name__}:Lines")) == 0
-    assert (
-        execute(["stats", "out", "--of", "edus", "--by", "document", "-o", "out/counts.csv"]) == 0
-    )
+    assert execute(["stats", "out", "--of", "edus", "--by", "id", "-o", "out/counts.csv"]) == 0
     gone.unlink()
     before, loads = contents(corpus.out), corpus.diary("loads")
     assert corpus.run() == 2
@@ -88,7 +86,7 @@ def test_a_table_that_cannot_be_read_costs_no_stored_document(corpus, capsys):
     corpus.add("rows.csv", TABLE)
     assert corpus.run() == 0
     assert corpus.run("--set", "reader.text=absent") == 2
-    assert "cannot be read" in capsys.readouterr().err and len(collected(corpus.out)) == 2
+    assert "no column 'absent'" in capsys.readouterr().err and len(collected(corpus.out)) == 2
 
 
 def test_a_deleted_link_is_a_deleted_input(corpus, write):
@@ -223,9 +221,11 @@ def test_no_name_keeps_a_text_out_of_the_counts(corpus, capsys, formats):
     corpus.add("rows.jsonl", '{"id": "~$row", "text": "A row", "DocID": 1}\n')
     assert corpus.run(*to(*formats)) == 0
     capsys.readouterr()
-    assert execute(["stats", "out", "--of", "edus", "--by", "document", "--to", "csv"]) == 0
-    counted = {line.partition(",")[0] for line in capsys.readouterr().out.splitlines()[1:]}
-    assert len(counted) == len(names) + 1
+    assert execute(["stats", "out", "--of", "edus", "--by", "path", "--to", "csv"]) == 0
+    printed = capsys.readouterr()
+    counted = {line.partition(",")[0] for line in printed.out.splitlines()[1:]}
+    assert counted == {"rows.jsonl", *(f"{name}.txt" for name in names)}
+    assert "Passed over" not in printed.err
 
 
 def test_an_unfinished_run_is_not_finished_by_one_on_other_inputs(corpus, write):

@@ -22,7 +22,7 @@ def test_sub_folders_are_splits_at_any_depth(corpus):
         corpus.add(f"{name}.txt", "One.")
     assert converted("texts", "dev") == ["b", "c_test"]
     assert converted(shutil.make_archive("all", "zip", "texts"), "dev") == ["b", "c_test"]
-    assert converted("texts/y/dev", "dev") == ["c_test"]
+    assert converted("texts/x/Dev", "dev") == ["b"]
     assert len(converted("texts", "all")) == 5
     with pytest.raises(discas.ConfigurationError, match="split 'train'"):
         converted("texts", "train")

@@ -43,7 +43,8 @@ ToFormats = Annotated[
     typer.Option("--to", metavar="FORMAT", help="A format to write. Repeatable."),
 ]
 Split = Annotated[
-    str | None, typer.Option("--split", metavar="NAME", help="Read one split of a corpus, such as dev.")
+    str | None,
+    typer.Option("--split", metavar="NAME", help="Read one split of a corpus, such as dev."),
 ]
 Encoding = Annotated[
     str,

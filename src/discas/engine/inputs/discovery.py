@@ -36,6 +36,7 @@ from discas.engine.language_detection import settle_language
 from discas.engine.output.ledger import holds_any_format, holds_results_of, is_output, reports_in
 from discas.formats.gold import report_unknown_senses
 from discas.formats.markup import recognise
+from discas.formats.pdtb.conll_input import parses_file
 from discas.formats.sources import head_of, whole
 from discas.formats.tables.metadata import MetadataTable
 from discas.formats.tables.values import Value
@@ -274,6 +275,13 @@ class Finder:
                 continue
             if trail.skips_output and is_output(child):
                 continue
+            if (
+                name == "raw"
+                and trail.in_output
+                and parses_file(path)
+                and not any(child.rglob("*.*"))
+            ):
+                continue  # The texts of the CoNLL files, which are read with them.
             if child.is_dir():
                 yield from self._sub_folder(child, below / name, trail)
             elif child.exists() and not child.is_file():

@@ -206,7 +206,9 @@ class FolderOutput(Output):
         kept = {
             id: output
             for id, output in stored.items()
-            if id in left and (output.analysis == analysis or not set(beside) & set(output.files))
+            if id in left
+            and self._held.holds(output)
+            and (output.analysis == analysis or not set(beside) & set(output.files))
         }
         kept_files = {file for output in kept.values() for file in output.files}
         earlier_files = (file for id in stored if id not in kept for file in stored[id].files)
@@ -216,6 +218,7 @@ class FolderOutput(Output):
         try:
             refuse(self.ledger.obstacles(self.own_paths([*files, *stale], files)), InputError)
             outcome.notices += self._clear_away(self.own_paths(stale), self.ledger)
+            self._forget_absent(stale)
             with self.record.writing(files, "run"):
                 self._enter(
                     task, outcome.id, name, rendered, stored.keys() - kept.keys() - rendered.keys()
@@ -296,12 +299,15 @@ class FolderOutput(Output):
                     yield path
 
     def _remove_own(self, name: str) -> None:
-        path = self.record.path(name)
         for own in self.own_paths([name]):
             self.ledger.check([own])
             self.record.remove(name)
-        if not os.path.lexists(path):
-            self.record.remove(name)
+        self._forget_absent([name])
+
+    def _forget_absent(self, names: Iterable[str]) -> None:
+        for name in names:
+            if not os.path.lexists(self.record.path(name)):
+                self.record.remove(name)
 
     def _clear_away(self, stale: Iterable[Path], ledger: Ledger) -> Iterator[str]:
         """Remove files that would be read with a new one. The user's only get another name."""
@@ -358,9 +364,7 @@ class FolderOutput(Output):
         self.shared_ledger.check(stale)
         for notice in self._clear_away(stale, self.shared_ledger):
             log.warning("warning: %s", notice)
-        for name in names:
-            if not os.path.lexists(self.record.path(name)):
-                self.record.remove(name)
+        self._forget_absent(names)
 
     def conclude(self, failures: Iterator[str]) -> Path | None:
         if not self._has_begun:

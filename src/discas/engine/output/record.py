@@ -97,7 +97,7 @@ class Record:
             version = self.database.value("PRAGMA record.user_version")
             if version > FORMAT_VERSION:
                 raise ConfigurationError("a newer discas wrote this. Upgrade discas.", self.file)
-            self.database.value("SELECT 1 FROM record.files")
+            self.database.value("SELECT 1 FROM files, documents, outputs, formats, unfinished")
             # The files are not synchronised with the disk one by one either.
             self.database.executescript(
                 "PRAGMA record.synchronous = OFF; PRAGMA record.secure_delete = ON;"

@@ -116,7 +116,9 @@ class Worker:
         for stage, seconds in self.pipeline.seconds.items():
             outcome.seconds[f"stage {stage}"] = seconds
         outcome.words = len(document.tokens) or len(document.text.split())
-        origin = Origin(found.source, frozenset(LAYERS) if kept is None else kept)
+        scorers = (getattr(each.annotator, "score_links", None) for each in self.pipeline.stages)
+        scorer = next(filter(None, scorers), None)
+        origin = Origin(found.source, frozenset(LAYERS) if kept is None else kept, scorer)
         for name, writer in self.writers.items():
             with outcome.timing(f"writer {name}"):
                 rendered = writer.render_input(document, origin)
