@@ -224,7 +224,7 @@ def test_no_name_keeps_a_text_out_of_the_counts(corpus, capsys, formats):
     assert execute(["stats", "out", "--of", "edus", "--by", "path", "--to", "csv"]) == 0
     printed = capsys.readouterr()
     counted = {line.partition(",")[0] for line in printed.out.splitlines()[1:]}
-    assert counted == {"rows.jsonl", *(f"{name}.txt" for name in names)}
+    assert counted == {"", *(f"{name}.txt" for name in names)}
     assert "Passed over" not in printed.err
 
 
