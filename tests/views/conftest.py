@@ -1,6 +1,5 @@
-import shutil
-
 import pytest
+from browser_support import browser  # noqa: F401
 from support import tokenised
 
 from discas.annotators.writers.html import HtmlWriter
@@ -64,18 +63,8 @@ def publish(tmp_path):
     return write
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no chromium on PATH (on Debian: apt-get install chromium)")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def page(browser):
+def page(browser):  # noqa: F811
     """A tab that must see no error and ask the network for nothing."""
     tab = browser.new_page(offline=True)
     faults = []

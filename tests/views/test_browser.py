@@ -51,7 +51,7 @@ def test_pointing_lights_up_arguments_sense_and_confidence(page, story):
 
 def test_the_keyboard_reaches_every_relation(page, story):
     page.set_content(analysis(story).html)
-    for _ in ("type", "sense", "confidence", "when"):
+    for _ in ("type", "sense", "doubtful", "confidence", "when"):
         page.keyboard.press("Tab")
     assert lit(page) == WHEN
     assert page.locator(":focus").get_attribute("aria-label") == (
@@ -120,7 +120,7 @@ def test_markup_stays_text_from_the_index_to_the_page(page, publish):
     page.goto(publish({name: document}))
     assert MARKUP.startswith(page.locator("td.opening").inner_text())
     page.get_by_label("Group by").select_option(MARKUP)
-    page.locator("#sense .bar").click()
+    page.locator("#other .bar").click()
     assert page.locator("#groups tbody th").text_content() == MARKUP
     assert page.evaluate(harm) == [None, 0]
     page.locator(".hit").click()

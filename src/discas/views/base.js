@@ -9,13 +9,19 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
-// The slider's value, which is also written beside it. An annotation with no confidence passes.
-function confidenceTest(slider) {
+// The slider's value, which is also written beside it. An annotation with no confidence is sure.
+function confidenceTest({ least: slider, doubtful }) {
   if (!slider) return () => true;
   const least = slider.valueAsNumber;
-  slider.nextElementSibling.textContent = least.toFixed(2);
-  return (confidence) => confidence === null || confidence >= least;
+  slider.nextElementSibling.textContent = `${doubtful.checked ? "below " : ""}${least.toFixed(2)}`;
+  return (confidence) => (confidence === null || confidence >= least) !== doubtful.checked;
 }
+
+// Nothing is below a confidence of 0.
+one("[name=doubtful]")?.addEventListener("input", ({ target }) => {
+  const { least } = target.form.elements;
+  if (target.checked && !least.valueAsNumber) least.value = 0.5;
+});
 
 // Fills a list with its first items, and lets a button add more. Returns what adds `count` more.
 function paged(list, button, items, draw, first, step = first) {

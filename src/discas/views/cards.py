@@ -8,6 +8,7 @@ from discas.core.document import Document
 from discas.core.spans import runs
 from discas.core.values import Relation
 from discas.views import wording
+from discas.views.direction import Direction
 
 # A card quotes only the ends of a long argument, which the text beside it shows in full.
 _QUOTED_AT_EACH_END: Final = 7
@@ -20,13 +21,20 @@ class Stretch(NamedTuple):
     text: str = ""
 
 
+class Quotation(NamedTuple):
+    stretches: list[Stretch]
+    direction: str
+
+
 class Description(NamedTuple):
     type: str
     connective: str
     sense: str
     confidence: str
-    arg1: list[Stretch]
-    arg2: list[Stretch]
+    confidences: str
+    """Those of its parts."""
+    arg1: Quotation
+    arg2: Quotation
 
     @property
     def summary(self) -> str:
@@ -41,23 +49,29 @@ class Card(NamedTuple):
     senses: list[str]
     """Its senses at every level, for the filter."""
     errors: Sequence[str]
-    confidence: float | None
-    relation: Relation
-    """Its first version, by which the index lists it."""
+    relations: Sequence[Relation | None]
+
+    @property
+    def shown_confidence(self) -> float | None:
+        """Rounded as its label is, so that the page's filter goes by what the reader sees."""
+        label = next(filter(None, reversed(self.versions))).confidence
+        return float(label) if label else None
 
 
 def card(
-    document: Document, versions: Sequence[Relation | None], errors: Sequence[str] = ()
+    document: Document,
+    direction: Direction,
+    versions: Sequence[Relation | None],
+    errors: Sequence[str] = (),
 ) -> Card:
     present = [relation for relation in versions if relation]
     senses = [wording.one_line(sense).split(".") for r in present for sense in r.senses]
     return Card(
-        [_describe(document, relation) if relation else None for relation in versions],
+        [_describe(document, direction, relation) if relation else None for relation in versions],
         sorted({wording.one_line(relation.type) for relation in present}),
         sorted({".".join(parts[: level + 1]) for parts in senses for level in range(len(parts))}),
         errors,
-        present[-1].confidence,
-        present[0],
+        versions,
     )
 
 
@@ -66,14 +80,22 @@ def choices(values: Iterable[Sequence[str]]) -> list[tuple[str, int]]:
     return sorted(Counter(value for own in values for value in own).items())
 
 
-def _describe(document: Document, relation: Relation) -> Description:
+def _describe(document: Document, direction: Direction, relation: Relation) -> Description:
+    def quotation(indices: Sequence[int]) -> Quotation:
+        stretches = _shortened(document, indices)
+        words = " ".join(text for kind, text in stretches if kind == "words")
+        return Quotation(stretches, direction.of(words))
+
+    parts = zip(("found", "arguments", "sense"), relation.confidences, strict=True)
+    known = [f"{name} {wording.confidence_label(own)}" for name, own in parts if own is not None]
     return Description(
         wording.one_line(relation.type),
         wording.connective_label(document, relation),
         wording.sense_label(relation),
         wording.confidence_label(relation.confidence),
-        _shortened(document, relation.arg1),
-        _shortened(document, relation.arg2),
+        " · ".join(known) if len(known) > 1 else "",
+        quotation(relation.arg1),
+        quotation(relation.arg2),
     )
 
 

@@ -9,8 +9,9 @@ from itertools import count
 from typing import Any, Final
 
 from discas.core.document import Document
+from discas.core.languages import base_language
 from discas.core.spans import runs
-from discas.core.values import Link
+from discas.core.values import Relation, Token
 from discas.views import wording
 from discas.views.cards import Card
 from discas.views.direction import Direction
@@ -26,32 +27,47 @@ def entry(
     direction: Direction,
     counts: Mapping[str, int],
     cards: Sequence[Card],
-    links: Sequence[Link],
-    errors_only: bool,
+    predicted: Document | None = None,
 ) -> bytes:
-    """What the index needs to know of a page. Journals store it, so `index` reads older forms."""
+    """What the index needs to know of a page. With `predicted`, that is its errors alone.
+
+    Output folders store it, so `index` also reads the forms that earlier releases wrote.
+    """
     opening = wording.on_page(document.text.strip()[:_OPENING_LENGTH])
     confidences = defaultdict(list)
-    for link in links:
+    for link in () if predicted else document.links:
         confidences[wording.one_line(link.relation)].append(link.confidence)
-    searched = {
-        "words": wording.word_count(document.tokens),
+    counted = {
+        "words": wording.word_count(_counted_tokens(document)),
         "metadata": [(wording.on_page(key), _plain(v)) for key, v in document.metadata.items()],
         "relations": [
             _hit(document, direction, number, card)
             for number, card in enumerate(cards, 1)
-            if card.errors or not errors_only
+            if card.errors or not predicted
         ],
         "links": list(confidences.items()),
+        "language": base_language(document.language),
     }
+    if analysis := (predicted or document).analysis:
+        counted["analysis"] = wording.analysis_label(analysis)
+        counted["fingerprint"] = analysis.fingerprint
+        counted["isMisread"] = "detected_language" in analysis.details
     fields = {
         "opening": opening,
         "direction": direction.of(opening),
         "counts": counts,
-        "errors_only": errors_only,
-        "searched": searched,
+        "errors_only": predicted is not None,
+        "counted": {name: value for name, value in counted.items() if value},
     }
     return json.dumps(fields, ensure_ascii=False).encode()
+
+
+def _counted_tokens(document: Document) -> Sequence[Token]:
+    """The context of a sample's sentence has no relations, so its words would lower the rates."""
+    begin, end = (document.metadata.get(key) for key in ("check_begin", "check_end"))
+    if isinstance(begin, int) and isinstance(end, int):
+        return [token for token in document.tokens if begin <= token.begin < end]
+    return document.tokens
 
 
 def _plain(value: str | float) -> str | float:
@@ -62,7 +78,8 @@ def _plain(value: str | float) -> str | float:
 
 def _hit(document: Document, direction: Direction, number: int, card: Card) -> tuple[object, ...]:
     """A line of the concordance, in the order in which index.js takes it apart."""
-    relation, text = card.relation, document.text
+    relation, text = next(filter(None, reversed(card.relations))), document.text
+    *gold, own = card.relations
     begin = end = document.tokens[relation.anchor].begin if document.tokens else 0
     if relation.connective:
         end = document.tokens[runs(relation.connective)[0].stop - 1].end
@@ -76,12 +93,16 @@ def _hit(document: Document, direction: Direction, number: int, card: Card) -> t
         number,
         wording.one_line(relation.type),
         unicodedata.normalize("NFC", connective.lower()),
-        [wording.one_line(sense) for sense in relation.senses],
-        card.confidence,
-        card.errors,
+        _senses(own),
+        [relation.counted_confidence(with_sense) for with_sense in (False, True)],
         [wording.on_page(part) for part in (before, text[begin:end], after)],
-        direction.of(before + after),
+        direction.around(before, text[begin:end], after),
+        *([card.errors, _senses(gold[0])] if gold else ()),
     )
+
+
+def _senses(relation: Relation | None) -> list[str]:
+    return [wording.one_line(sense) for sense in relation.senses] if relation else []
 
 
 def index(entries: Iterable[tuple[str, bytes]]) -> tuple[str, Iterator[bytes]]:
@@ -100,7 +121,7 @@ def index(entries: Iterable[tuple[str, bytes]]) -> tuple[str, Iterator[bytes]]:
     template = templates().get_template("index.jinja")
     pieces = template.generate(
         title="Gold against predicted" if errors_only else "Corpus",
-        listed="Relation errors" if errors_only else "Relations",
+        compared=errors_only,
         columns=list(columns),
         rows=_rows(entries),
     )
@@ -108,8 +129,8 @@ def index(entries: Iterable[tuple[str, bytes]]) -> tuple[str, Iterator[bytes]]:
 
 
 def _rows(entries: Iterable[tuple[str, bytes]]) -> Iterator[dict[str, Any]]:
-    # Version 0.1.0 stored only the opening and the counts.
-    absent = {"direction": "auto", "errors_only": False, "searched": None}
+    # What releases before 0.3 stored says neither what made it nor how sure each part is.
+    absent = {"direction": "auto", "errors_only": False, "counted": None}
     for name, stored in entries:
         yield {
             "file": f"{name}.html",

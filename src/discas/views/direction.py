@@ -33,8 +33,20 @@ class Direction:
         """The document's direction, unless the other has the first letter, the last and most."""
         if not self._mixed:
             return self._main
-        letters = [_OF_CLASS[kind] for kind in map(bidirectional, text) if kind in _OF_CLASS]
+        letters = _letters(text)
         mostly_other = 2 * letters.count(self._other) > len(letters)
         return (
             self._other if mostly_other and letters[0] == letters[-1] == self._other else self._main
         )
+
+    def around(self, before: str, word: str, after: str) -> str:
+        """The order of a word and its two sides, which in a quotation is the quotation's."""
+        if self._mixed:
+            left, own, right = map(_letters, (before, word, after))
+            if {*left[-1:], *own, *right[:1]} == {self._other}:
+                return self._other
+        return self.of(before + word + after)
+
+
+def _letters(text: str) -> list[str]:
+    return [_OF_CLASS[kind] for kind in map(bidirectional, text) if kind in _OF_CLASS]

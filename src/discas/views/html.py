@@ -7,12 +7,13 @@ from typing import Final, NamedTuple
 
 from discas.core.document import Document
 from discas.core.layers.built_in import DISCOURSE_LAYERS
-from discas.core.spans import paragraph_starts
+from discas.core.layers.relations import RELATIONS
 from discas.core.values import Relation, Span
 from discas.views import cards, corpus, differences, wording
 from discas.views.diagrams import diagram
 from discas.views.direction import Direction
 from discas.views.layout import Layout
+from discas.views.lines import lines_of
 from discas.views.templates import templates
 
 _DRAWN: Final = ("Tree", "Link", "EDU", "Connective", "NonExplicit")
@@ -29,16 +30,17 @@ class Page(NamedTuple):
 def analysis(document: Document) -> Page:
     """A document's EDUs, relations and tree."""
     lines = wording.lines(document, document.edus)
-    counts = {
-        "Words": wording.word_count(document.tokens),
-        "EDUs": len(document.edus),
-        "Relations": len(document.relations),
-    }
+    direction, counts = Direction(document), {"Words": wording.word_count(document.tokens)}
+    # A count of 0 would say that someone had looked.
+    if document.is_annotated("EDU"):
+        counts["EDUs"] = len(document.edus)
+    if any(map(document.is_annotated, RELATIONS.names)):
+        counts["Relations"] = len(document.relations)
     return _page(
         document,
         lines,
         {"": Layout(document, lines, dict(enumerate(document.relations)))},
-        [cards.card(document, [relation]) for relation in document.relations],
+        [cards.card(document, direction, [relation]) for relation in document.relations],
         counts,
     )
 
@@ -65,8 +67,9 @@ def comparison(
     whole = dict(zip(map(id, chain(*sides)), gold.relations + predicted.relations, strict=True))
     judged = differences.pair_up(*sides)
     pairs = [differences.Pair(*(whole.get(id(relation)) for relation in pair)) for pair in judged]
+    direction = Direction(gold)
     listed = [
-        cards.card(gold, pair, differences.errors(scored, layers, sense_level))
+        cards.card(gold, direction, pair, differences.errors(scored, layers, sense_level))
         for pair, scored in zip(pairs, judged, strict=True)
     ]
     counts: dict[str, int] = {}
@@ -116,6 +119,7 @@ def _page(
 ) -> Page:
     compared, direction = len(columns) > 1, Direction(document)
     diagrams = {name: diagram(layout.document, direction) for name, layout in columns.items()}
+    analysed = [*columns.values()][-1].document
     template = templates().get_template("page.jinja")
     html = template.render(
         title=wording.on_page(document.id),
@@ -125,8 +129,8 @@ def _page(
         ],
         counts=counts,
         direction=direction.of,
-        lines=[(line, direction.of(document.covered_text(*line))) for line in lines],
-        paragraphs=set(paragraph_starts(document.text, document.tokens)),
+        origin=_origin(analysed, compared),
+        lines=list(lines_of(document, lines, direction)),
         bare_text="" if lines else wording.on_page(document.text),
         compared=compared,
         has_edus=any(layout.document.edus for layout in columns.values()),
@@ -137,5 +141,19 @@ def _page(
         errors=cards.choices(card.errors for card in listed),
         diagrams={name: drawn for name, drawn in diagrams.items() if drawn},
     )
-    links = () if compared else document.links
-    return Page(html, corpus.entry(document, direction, counts, listed, links, compared))
+    entry = corpus.entry(document, direction, counts, listed, analysed if compared else None)
+    return Page(html, entry)
+
+
+def _origin(document: Document, compared: bool) -> str:
+    """What made the analysis, and who has corrected it, as far as the document says."""
+    sentences = []
+    if analysis := document.analysis:
+        verb = "Predicted" if compared else "Analysed"
+        sentences.append(f"{verb} by {wording.analysis_label(analysis)}.")
+        if other := analysis.details.get("detected_language"):
+            sentences.append(f"Its text seems to be in another language ({other}) than that one’s.")
+    if checker := document.metadata.get("checker") if not compared else None:
+        extent = "Checked" if document.metadata.get("checked") is True else "Partly checked"
+        sentences.append(f"{extent} by {checker}.")
+    return wording.one_line(" ".join(sentences))

@@ -5,7 +5,7 @@ a page grows with the document, however much its arguments overlap.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Final, Literal, NamedTuple
 
@@ -28,10 +28,15 @@ class Mark(NamedTuple):
     height: int = 0
     """The levels of EDUs inside an EDU."""
     wrong: bool = False
+    token: int | None = None
+    """The first token of a piece of words."""
 
 
 class Layout:
-    """One annotation of a text. `relations` are keyed by the number of their card."""
+    """One annotation of a text. `relations` are keyed by the number of their card.
+
+    The text is also cut at the tokens of `cuts`.
+    """
 
     def __init__(
         self,
@@ -39,6 +44,7 @@ class Layout:
         lines: Sequence[Span],
         relations: Mapping[int, Relation],
         wrong_edus: Collection[Span] = (),
+        cuts: Iterable[int] = (),
     ) -> None:
         self.document = document
         self._parts = {
@@ -47,7 +53,7 @@ class Layout:
         }
         self._place_relations(relations)
         self._place_edus(wrong_edus)
-        cuts = set(self._markers).union(*lines, *(edu[:2] for edu in document.edus))
+        cuts = set(self._markers).union(cuts, *lines, *(edu[:2] for edu in document.edus))
         for parts in self._parts.values():
             cuts.update(*chain(*parts.values()))
         self._cuts = sorted(cuts)
@@ -94,7 +100,7 @@ class Layout:
             for card in self._markers.get(start, ()):
                 yield Mark("marker", card=card, handle=True)
             words = wording.on_page(self.document.covered_text(start, stop))
-            yield Mark("piece", words, self._owners.get(start), start in self._handles)
+            yield Mark("piece", words, self._owners.get(start), start in self._handles, token=start)
             # Boxes cannot cross, so an EDU that ends inside a later one stays open as long.
             while around and around[-1] <= stop:
                 around.pop()

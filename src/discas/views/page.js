@@ -92,13 +92,37 @@ document.addEventListener("focusin", (event) => {
   if (!tabbing && !event.target.matches(":focus-visible")) return;
   [focused, pointed] = [cardAt(event.target), null];
   light();
+  // Left to itself, the browser would bring it to the middle of the window.
+  if (tabbing && event.target.closest("main")) event.target.scrollIntoView({ block: "nearest" });
 });
 document.addEventListener("focusout", () => {
   focused = null;
   light({ inList: false });
 });
+
+function isInSight(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= Math.max(0, one("header").getBoundingClientRect().bottom) && bottom <= innerHeight && bottom > top;
+}
+
+// After scrolling, Tab goes on from what is in sight, and not from where the keyboard was left.
+function tab(event) {
+  tabbing = true;
+  const from = document.activeElement;
+  const leavesHeader = !event.shiftKey && from === all("header :is(a, input, select)").at(-1);
+  const isLeftBehind = (from === document.body || from.closest("main")) && !isInSight(from);
+  if (!scrollY || !(leavesHeader || isLeftBehind)) return;
+  const stops = all('main :is([tabindex="0"], button.node)');
+  const next = event.shiftKey ? stops.findLast(isInSight) : stops.find(isInSight);
+  if (!next) return;
+  event.preventDefault();
+  tabbing = false;
+  next.focus({ preventScroll: true });
+  tabbing = true;
+}
+
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Tab") tabbing = true;
+  if (event.key === "Tab") tab(event);
   else if (event.key === "Escape") hold(null);
   else if ((event.key === "Enter" || event.key === " ") && cardAt(event.target)) {
     event.preventDefault();
@@ -107,8 +131,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 function filter() {
-  const { type, sense, least, errors, kind } = filters.elements;
-  const confident = confidenceTest(least);
+  const { type, sense, errors, kind } = filters.elements;
+  const confident = confidenceTest(filters.elements);
   const has = (values, choice) => !choice.value || values.includes(choice.value);
   const sought = (found) => found.length && (kind.value === "relation" || has(found, kind));
   hold(null);
@@ -159,6 +183,8 @@ function jump(hash) {
 // After the browser's own scroll to the anchor, and its focus.
 addEventListener("load", () => jump(location.hash));
 addEventListener("hashchange", () => jump(location.hash));
+
+addEventListener("beforeprint", () => all("details").forEach((details) => (details.open = true)));
 
 // In a notebook, the frame takes the height of a short page and scrolls a long one.
 if (window.frameElement) {

@@ -7,7 +7,7 @@ from typing import Final
 
 from discas.core.document import Document
 from discas.core.spans import runs
-from discas.core.values import Edu, Relation, Span, Token
+from discas.core.values import Analysis, Edu, Relation, Span, Token
 from discas.system.terminal_text import printable
 
 GAP: Final = " … "
@@ -54,6 +54,11 @@ def sense_label(relation: Relation) -> str:
 
 def confidence_label(confidence: float | None) -> str:
     return "" if confidence is None else f"{confidence:.2f}"
+
+
+def analysis_label(analysis: Analysis) -> str:
+    version, pipeline, fingerprint, _ = analysis
+    return one_line(f"{pipeline} (discas {version}, fingerprint {fingerprint})")
 
 
 def lines(document: Document, edus: Iterable[Edu]) -> list[Span]:
