@@ -1,7 +1,7 @@
 """Reading what people have checked."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final, NamedTuple
@@ -9,7 +9,8 @@ from typing import Final, NamedTuple
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.reader_writer import ReadOptions, Source
-from discas.engine.config.specs import PipelineSpec
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.config.specs import ComponentSpec
 from discas.engine.failures import explain
 from discas.engine.inputs.discovery import Finder, read_document
 from discas.formats.native.json_input import document_of, fields_of
@@ -32,7 +33,9 @@ class Check(NamedTuple):
     """Empty if unknown."""
 
 
-def read_checks(path: Path, checker: str | None = None) -> list[Check]:
+def read_checks(
+    path: Path, checker: str | None = None, overrides: Sequence[str] = ()
+) -> list[Check]:
     """The documents of which a person has checked something, each of them once.
 
     Args:
@@ -40,6 +43,7 @@ def read_checks(path: Path, checker: str | None = None) -> list[Check]:
             file or folder of documents whose metadata has `checked`, such as an INCEpTION export.
         checker: Whose corrections to take. By default everyone's, provided that no two people
             have checked the same document.
+        overrides: Settings of the reader, such as `reader.annotator=anna` for a project.
 
     Returns:
         The checked documents. Those that nobody has checked are left out.
@@ -62,7 +66,10 @@ def read_checks(path: Path, checker: str | None = None) -> list[Check]:
                     path,
                 )
     taken = {(check.corrected.id, check.corrected.text) for check in checks.values()}
-    in_place = (Check(own, None, str(own.metadata.get("checker", ""))) for own in _documents(path))
+    in_place = (
+        Check(own, None, str(own.metadata.get("checker", "")))
+        for own in _documents(path, overrides)
+    )
     others = (own for own in in_place if (own.corrected.id, own.corrected.text) not in taken)
     return [*checks.values(), *filter(_counts, others)]
 
@@ -80,6 +87,10 @@ def read_correction(path: Path) -> tuple[Check, dict[str, object]]:
     return Check(corrected, model, str(corrected.metadata.get("checker", ""))), record
 
 
+def holds_annotation(path: Path, reader: ComponentSpec) -> bool:
+    return bool(getattr(reader.factory, "holds_annotation", False))
+
+
 def _counts(check: Check) -> bool:
     return any(checked_ranges(check.corrected, task) for task in TASKS)
 
@@ -92,16 +103,13 @@ def _corrections(folder: Path) -> dict[str, Check]:
     }
 
 
-def _documents(path: Path) -> Iterator[Document]:
+def _documents(path: Path, overrides: Sequence[str]) -> Iterator[Document]:
     """Each document once, though the folder may have it in several formats."""
     seen = set()
     with TemporaryDirectory(prefix="discas-") as spool:
+        skipped = path / CORRECTIONS
         finder = Finder(
-            PipelineSpec(""),
-            _GOLD,
-            Path(spool),
-            skip=path / CORRECTIONS,
-            wants=lambda _, reader: getattr(reader.factory, "holds_annotation", False),
+            load_pipeline(None, overrides), _GOLD, Path(spool), skipped, wants=holds_annotation
         )
         for found in finder.find([path]):
             try:

@@ -19,6 +19,7 @@ Range: TypeAlias = tuple[int, int]
 """Characters, end exclusive."""
 
 TASKS: Final[tuple[Task, ...]] = ("relations", "edus")
+_LAYERS: Final = {"relations": "Connective", "edus": "EDU"}
 _RANGE: Final = re.compile(r"(\d{1,12})-(\d{1,12})")
 
 
@@ -49,7 +50,9 @@ def checked_ranges(document: Document, task: Task = "relations") -> list[Range]:
     if any(f"checked_{own}" in metadata for own in TASKS):
         found = _RANGE.findall(str(metadata.get(f"checked_{task}", "")))
         return sorted((int(begin), int(end)) for begin, end in found)
-    return [range_to_check(document)] if str(metadata.get("checked")).lower() == "true" else []
+    was_shown = _LAYERS[task] not in document.unchecked
+    is_checked = was_shown and str(metadata.get("checked")).lower() == "true"
+    return [range_to_check(document)] if is_checked else []
 
 
 def as_metadata(ranges: Iterable[Range]) -> str:
