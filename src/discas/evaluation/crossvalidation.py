@@ -16,6 +16,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.values import Span
 from discas.engine.config.model_matching import with_matching_models
 from discas.engine.config.specs import ComponentSpec, PipelineSpec
+from discas.evaluation.checked import for_training
 from discas.evaluation.counts import total
 from discas.evaluation.folds import assign_folds, excerpt, sentence_units, shuffled
 from discas.evaluation.reference import Reference, references, shared_metrics
@@ -57,7 +58,8 @@ def cross_validate(
         )
     names, overrides, gold = listed(pipelines), listed(overrides), listed(gold)
     specs = [variant for name in names for variant in pipeline_variants(name, overrides, reader)]
-    whole = references(read_corpus(corpus, specs[0][1], split, encoding, progress), sense_level)
+    entries = for_training(read_corpus(corpus, specs[0][1], split, encoding, progress), corpus)
+    whole = references(entries, sense_level)
     experiment = _Experiment(specs, whole, unit, raw, gold, seed, progress)
     documents = [reference.document for reference in whole]
     units = [

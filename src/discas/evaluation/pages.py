@@ -11,7 +11,6 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.engine.output.ledger import Ledger
 from discas.engine.output.names import safe_name
-from discas.evaluation.alignment import align
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.reference import Reference
 from discas.evaluation.relation_metrics import comparable
@@ -45,7 +44,7 @@ class Pages:
         return [cls(each, ids, overwrite) for each in folders]
 
     def add(self, reference: Reference, predicted: Document, metrics: Set[str]) -> None:
-        gold, found = reference.document, align(reference.document, predicted)
+        gold, found = reference.document, reference.counted(predicted)
         found = found.copy(layers_only=True)
         found.edus = [edu for edu in found.edus if edu.start < edu.stop]
         if reference.convention == "conll":

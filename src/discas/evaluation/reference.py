@@ -9,11 +9,13 @@ from typing import Final, NamedTuple
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.evaluation.alignment import align
+from discas.evaluation.checked import score_checked_segments, within_checked
 from discas.evaluation.metrics import METRICS, Convention, score, scored_layers
 from discas.evaluation.relation_metrics import SENSE_PREFIX, calibrate, sense_confusion
 from discas.evaluation.results import DocumentScores
 from discas.evaluation.systems import System
 from discas.formats.pdtb.conll_input import parses_file
+from discas.review.coverage import is_for_checking
 from discas.training.corpus import Entry, layers_of
 
 _GENRE_IN_ID: Final = re.compile(r"(?:GUM|GENTLE)_([a-z]+)_|(news|geop|ling)_|(wik)\d_")
@@ -31,16 +33,28 @@ class Reference(NamedTuple):
 
     def annotated(self, metrics: Metrics) -> Metrics:
         """Those of the metrics whose layers this document is annotated for."""
+        # A person who checks an analysis does not judge its tokens or sentences.
+        unjudged = ("Token", "Sentence", "Boundary") if is_for_checking(self.document) else ()
         return {
             metric: layers
             for metric, layers in metrics.items()
             if all(self.document.is_annotated("EDU" if n == "Boundary" else n) for n in layers)
+            and set(layers).isdisjoint(unjudged)
         }
+
+    def counted(self, predicted: Document) -> Document:
+        """The prediction over the gold's tokens, without what the gold was not checked for."""
+        aligned = align(self.document, predicted)
+        return within_checked(self.document, aligned) if is_for_checking(self.document) else aligned
 
     def scores(self, predicted: Document, metrics: Metrics) -> DocumentScores:
         gold, metrics = self.document, self.annotated(metrics)
         rules = self.convention, self.sense_level
-        counts, aligned = score(gold, predicted, *rules), align(gold, predicted)
+        aligned = self.counted(predicted)
+        if is_for_checking(gold):
+            counts = score(gold, aligned, *rules) | score_checked_segments(gold, aligned)
+        else:
+            counts = score(gold, predicted, *rules)
         return DocumentScores(
             gold.id,
             self.genre,
@@ -104,6 +118,8 @@ def shared_metrics(system: System, corpus: Sequence[Reference]) -> Metrics:
         gold.add("Boundary")
     if is_standoff(corpus):
         gold.discard("Token")
+    if all(map(is_for_checking, documents)):
+        gold -= {"Token", "Sentence", "Boundary"}
     shared = gold & (system.layers | system.given)
     metrics = {
         metric: layers

@@ -9,6 +9,7 @@ from typing import Final
 from discas.core.errors import ConfigurationError, InputError
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.failures import explain
+from discas.evaluation.checked import as_gold
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.pages import Pages
 from discas.evaluation.reference import Reference, is_standoff, references, shared_metrics
@@ -62,7 +63,7 @@ def evaluate(
     # The first pipeline, if there is one, chooses the corpus's reader and language.
     _, reading = pipeline_variants(next(iter(specs), None), of_pipelines, reader)[0]
     failures: list[str] = []
-    entries = read_corpus(corpus, reading, split, encoding, progress, failures)
+    entries = as_gold(read_corpus(corpus, reading, split, encoding, progress, failures), corpus)
     documents = [entry.document for entry in entries]
     layers, gold_side = layers_of(documents), references(entries, sense_level)
     for label, spec in chain(*specs.values()):

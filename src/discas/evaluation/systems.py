@@ -12,6 +12,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers.built_in import BASIC, DISCOURSE_LAYERS, LAYERS
 from discas.core.layers.layer import Layer
 from discas.core.layers.relations import RELATIONS
+from discas.core.secret import without_secrets
 from discas.engine import given_layers
 from discas.engine.config import registry
 from discas.engine.config.descriptors import load_pipeline
@@ -198,7 +199,13 @@ def variants(
 def pipeline_variants(
     name: str | Path | None, overrides: Iterable[str], reader: str | None = None
 ) -> list[tuple[str, PipelineSpec]]:
-    return [
+    specs = [
         (label, load_pipeline(name, settings, reader=reader))
         for label, settings in variants(name, overrides)
+    ]
+    # A label repeats its settings, and only loading them tells which are secret.
+    labels = [without_secrets(label) for label, _ in specs]
+    return [
+        (label if labels.count(label) == 1 else f"{label} ({number})", spec)
+        for number, (label, (_, spec)) in enumerate(zip(labels, specs, strict=True), 1)
     ]

@@ -15,6 +15,7 @@ from discas.engine.config.pipeline_files import write_pipeline
 from discas.engine.config.specs import PipelineSpec
 from discas.engine.output.ledger import Ledger
 from discas.engine.output.released import TRAINED_HEADER
+from discas.evaluation.checked import for_training
 from discas.storage.model_files import ARRAYS, MANIFEST
 from discas.training.corpus import Progress, listed, no_progress, read_corpus
 from discas.training.fitting import Fitting, chosen_components, model_of
@@ -69,7 +70,8 @@ def train(
         )
 
     def read(path: str | Path, part: str) -> list[Document]:
-        return [e.document for e in read_corpus(path, spec, part, encoding, progress, skip=folder)]
+        entries = read_corpus(path, spec, part, encoding, progress, skip=folder)
+        return [entry.document for entry in for_training(entries, path)]
 
     parts = [read(path, split) for path in corpora]
     documents = [document for part in parts for document in part]
