@@ -19,6 +19,7 @@ from discas.cli import (
     find,
     inception_layers,
     inception_project,
+    review,
     run,
     sample,
     serve,
@@ -64,6 +65,7 @@ app.command("convert")(convert.convert)
 app.command("stats")(stats.stats)
 app.command("find")(find.find)
 app.command("sample")(sample.sample)
+app.command("review")(review.review)
 app.command("agree")(agree.agree)
 app.command("summary")(extracts.summary)
 app.command("chunks")(extracts.chunks)
