@@ -68,7 +68,7 @@ def run_job(
             worklist = Worklist(record.database, folder or scratch)
             finder = Finder(job.spec, job.options, scratch, folder, table)
             finder.on_open = worklist.add_input
-            finder.skips_results = finder.insists_on_split = True
+            finder.skips_results = True
             progress(summary)
             for found in finder.find(inputs):
                 worklist.add(found)

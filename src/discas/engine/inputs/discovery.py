@@ -114,8 +114,6 @@ class Finder:
         self.table, self.wants = table, wants
         self.spec, self.spool = spec, spool
         self.options = replace(options, split=None) if options.split == splits.ALL else options
-        self.insists_on_split = False
-        """Whether an input that belongs to no split is refused, or else read whole."""
         self.skip = skip and skip.resolve()
         self._unknown = PassedOver(
             "Passed over {count} file(s) in no known format, such as {names}. "
@@ -305,7 +303,7 @@ class Finder:
 
     def _is_in_split(self, path: Path, below: PurePosixPath, reader: ComponentSpec | None) -> bool:
         split = self.options.split
-        if split is None or not self.insists_on_split:
+        if split is None:
             return True
         if path.is_dir() and splits.selects_for_itself(reader):
             return True
@@ -425,7 +423,7 @@ def read_documents(
         reader = PipelineSpec("", reader=load_component(reader, "reader"), other_readers=())
     with TemporaryDirectory(prefix="discas-") as spool:
         finder = Finder(reader or PipelineSpec(""), options, Path(spool))
-        finder.skips_results, finder.insists_on_split = kept is not None, True
+        finder.skips_results = kept is not None
         for found in finder.find(map(Path, paths)):
             try:
                 document = read_document(found, options, kept)

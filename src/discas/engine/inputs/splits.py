@@ -16,6 +16,10 @@ _USUAL: Final = ("train", "dev", "test")
 _READERS_WITH_SPLITS: Final = ("gum", "disrpt")
 
 
+class NoSplitsError(ConfigurationError):
+    """An input belongs to no split."""
+
+
 def selects_for_itself(reader: ComponentSpec | None) -> bool:
     """Whether the reader of a corpus folder follows `ReadOptions.split`, as a plug-in must."""
     if reader is None:
@@ -46,7 +50,7 @@ def is_in_split(path: Path, folders: Sequence[str], split: str) -> bool:
     for name in map(str.casefold, (*reversed(folders[1:]), last_word, *folders[:1])):
         if name in (wanted, *_USUAL):
             return name == wanted
-    raise ConfigurationError(
+    raise NoSplitsError(
         f"this belongs to no split, so --split {split} cannot select it or leave it out. Leave out "
         f"--split, or put that split's files in a sub-folder named {split}.",
         path,
