@@ -73,6 +73,16 @@ class LastSentence(Annotator):
             document.relations += (_with_arguments(implicit, document, start),)
 
 
+class EveryLastSentence(Annotator):
+    """Unlike `LastSentence`, also where a connective opens the sentence."""
+
+    provides = frozenset({"NonExplicit"})
+
+    def process(self, document):
+        implicit = Relation("Implicit", detection_confidence=0.6)
+        document.relations += (_with_arguments(implicit, document, document.sentences[-1].start),)
+
+
 class Senses(Annotator):
     """Names the last word of Arg1."""
 

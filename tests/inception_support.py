@@ -17,18 +17,31 @@ from discas.annotators.writers.xmi import XmiWriter
 from discas.core.annotator import Parameters
 from discas.core.cas import uima
 from discas.core.cas.relation_links import link_targets
+from discas.formats.inception.checks import BLANKS
 from discas.formats.inception.layers import layers_json
 
 PREDICTED = "inception_internal_predicted"
 NOTE, ARC = "webanno.custom.Note", "webanno.custom.Arc"
 LINKS = "connective", "arg1", "arg2"
 CURATOR = "CURATION_USER"
+_HIDDEN = {"enabled": False}
 UIMA_JAR = Path("/usr/share/java/uimaj-core.jar")
 
 
+def project_types(for_prediction=False, layers=None):
+    """The type system of a project that has two layers of its own, besides ours or `layers`."""
+    own = [layer for layer in layers or _our_layers() if not layer["built_in"]]
+    # Projects that differ only in what they show share it, as it takes long to make.
+    return _project_types(for_prediction, json.dumps([{**each, **_HIDDEN} for each in own]))
+
+
 @cache
-def project_types(for_prediction=False):
-    """The type system of a project that has imported our layers and has two of its own."""
+def _our_layers():
+    return json.loads(layers_json())
+
+
+@cache
+def _project_types(for_prediction, layers):
     with warnings.catch_warnings(action="ignore"):
         system = cassis.load_dkpro_core_typesystem()
     metadata = system.create_type(uima.METADATA, "uima.tcas.DocumentAnnotation")
@@ -38,7 +51,7 @@ def project_types(for_prediction=False):
     arc = system.create_type(ARC)
     for name in "Governor", "Dependent":
         system.create_feature(arc, name, "uima.tcas.Annotation")
-    for layer in json.loads(layers_json()):
+    for layer in json.loads(layers):
         kind = system.create_type(layer["name"])
         for name in ("Governor", "Dependent") if layer["type"] == "relation" else ():
             system.create_feature(kind, name, layer["attach_type"]["name"])
@@ -52,6 +65,8 @@ def project_types(for_prediction=False):
                 system.create_feature(kind, feature["name"], feature["type"])
             if for_prediction:
                 system.create_feature(kind, feature["name"] + "_score", "uima.cas.Double")
+                explanation = feature["name"] + "_score_explanation"
+                system.create_feature(kind, explanation, "uima.cas.String")
         if for_prediction:
             system.create_feature(kind, PREDICTED, "uima.cas.Boolean")
     return system
@@ -68,11 +83,24 @@ def xmi_of(document):
 class Editor:
     """One document in INCEpTION. Types that are no layers are dropped on import."""
 
-    def __init__(self, xmi, name="note.xmi", for_prediction=False):
-        self.name, self.types = name, project_types(for_prediction)
+    def __init__(self, xmi, name="note.xmi", for_prediction=False, layers=None):
+        self.name, self.types = name, project_types(for_prediction, layers)
+        self.layers = layers
         xmi = xmi.decode().replace(' isLastSegment="false"', "")
         with warnings.catch_warnings(action="ignore"):
             self.cas = cassis.load_cas_from_xmi(xmi, self.types, lenient=True)
+        indexed = set(map(id, self.cas.select_all_fs()))
+        links = (link for fs in self.cas.select(uima.RELATION) for link in self._links(fs))
+        self.cas.add_all([link for link in links if id(link) not in indexed])
+
+    def _links(self, annotation):
+        return [link for name in LINKS for link in uima.elements(getattr(annotation, name, None))]
+
+    @property
+    def is_blank(self):
+        """Whether it says "Unable to render document": a character lies outside the sentences."""
+        inside = {n for fs in self.cas.select(uima.SENTENCE) for n in range(fs.begin, fs.end)}
+        return any(n not in inside and c not in BLANKS for n, c in enumerate(self.cas.sofa_string))
 
     def offsets(self, text):
         if isinstance(text, tuple):
@@ -91,7 +119,7 @@ class Editor:
 
     def delete(self, annotation):
         """The links and arcs to it go too. What it linked to stays."""
-        self.cas.remove(annotation)
+        uima.remove(self.cas, [annotation, *self._links(annotation)])
         for relation in self.cas.select(uima.RELATION):
             for name in LINKS:
                 targets = link_targets(relation, name)
@@ -124,12 +152,18 @@ class Editor:
         return self.cas.to_xmi().encode()
 
     def export(self, user="anna"):
-        return zipped({f"{user}.xmi": self.xmi(user), "TypeSystem.xml": types_xml()})
+        return zipped({f"{user}.xmi": self.xmi(user), "TypeSystem.xml": types_xml(self.types)})
 
 
 @cache
-def types_xml(for_prediction=False):
-    return project_types(for_prediction).to_xml()
+def types_xml(types=None):
+    return (types or project_types()).to_xml()
+
+
+def takes_cas_json(content):
+    """Unlike XMI, CAS JSON is refused if it has a type for which there is no layer."""
+    used = {fs["%TYPE"].removesuffix("[]") for fs in json.loads(content)["%FEATURE_STRUCTURES"]}
+    return all(project_types().contains_type(name, True) for name in used)
 
 
 def zipped(members):
@@ -165,7 +199,7 @@ def merged(editors, layers):
 
     It has only the enabled features of the enabled `layers`.
     """
-    result = Editor(editors[0].xmi(), editors[0].name)
+    result = Editor(editors[0].xmi(), editors[0].name, layers=editors[0].layers)
     for fs in result.cas.select_all_fs():
         if fs.type.name == uima.TOKEN:
             fs.pos = fs.lemma = fs.morph = fs.parent = None
@@ -212,13 +246,17 @@ class Inception:
         self.names = [document["name"] for document in self.settings["source_documents"]]
         self.editors, self.finished = {}, set()
 
+    def _uploaded(self, name, for_prediction=False):
+        return Editor(self.members[f"source/{name}"], name, for_prediction, self.settings["layers"])
+
     def open(self, user, name, finish=True):
         """Opening is enough to give the user a version, and the curator the merge."""
         if user == CURATOR:
             done = [self.editors[pair] for pair in sorted(self.finished) if pair[1] == name]
             editor = merged(done, self.settings["layers"])
         else:
-            editor = Editor(self.members[f"source/{name}"], name)
+            editor = self._uploaded(name, bool(self.settings["recommenders"]))
+        assert not editor.is_blank
         self.editors[user, name] = editor
         self.finished |= {(user, name)} if finish else set()
         return editor
@@ -230,11 +268,12 @@ class Inception:
             state = "FINISHED" if (user, name) in self.finished else "IN_PROGRESS"
             folder = "curation" if user == CURATOR else "annotation"
             members[f"{folder}/{name}/{user}.zip"] = editor.export(user)
+            members[f"{folder}_ser/{name}/{user}.ser"] = b"\xac\xed"
             states[name] = f"{folder.upper()}_{state}"
             if user != CURATOR:
                 annotated.append({"name": name, "user": user, "state": state})
             if (initial := f"annotation/{name}/INITIAL_CAS.zip") not in members:
-                members[initial] = Editor(members[f"source/{name}"], name).export("INITIAL_CAS")
+                members[initial] = self._uploaded(name).export("INITIAL_CAS")
         sources = [{"name": name, "state": state} for name, state in states.items()]
         changed = {"source_documents": sources, "annotation_documents": annotated}
         members["exportedproject.json"] = json.dumps(self.settings | changed)

@@ -4,7 +4,7 @@ import json
 import zipfile
 
 import pytest
-from inception_support import Editor, Inception, xmi_of
+from inception_support import Editor, Inception, takes_cas_json, xmi_of
 from support import bridge, layers, tokenised
 from tree_support import tower
 
@@ -13,11 +13,12 @@ from discas.cli.main import execute
 from discas.core.annotator import Parameters
 from discas.core.cas import uima
 from discas.core.document import Document
-from discas.core.values import Block, Span, Token
-from discas.formats.inception.checks import BLANKS, import_problems
+from discas.core.values import Block, Boundary, Span, Token
+from discas.formats.inception.checks import import_problems
 from discas.formats.inception.layers import is_built_in, layers_json
 from discas.formats.uima.cas_json import read_cas_json
 from discas.formats.uima.xmi_input import read_xmi
+from discas.formats.uima.xmi_output import to_xmi
 
 
 def shown(project):
@@ -105,11 +106,12 @@ def test_no_character_lies_outside_the_sentences(mark):
     document.tokens = [Token(2, 5, "Go."), Token(10, 15, "Stay.")]
     document.sentences = [Span(0, 1), Span(1, 2)]
     document.structure = [Block(0, 6, "heading", 1)]
+    document.boundaries = [Boundary("nothing")] * 2
     as_json = CasJsonWriter(Parameters()).render(document).files["{name}.cas.json"].decode()
+    assert takes_cas_json(as_json) and not takes_cas_json(as_json.replace(".Boundary", ".Other"))
     for back in read_xmi(xmi_of(document), (), "", ""), read_cas_json(as_json, "", ""):
         cas = back.cas_to_read()
-        inside = {n for own in cas.select(uima.SENTENCE) for n in range(own.begin, own.end)}
-        assert all(n in inside or own in BLANKS for n, own in enumerate(back.text))
+        assert not Editor(to_xmi(cas)).is_blank
         assert (back.sentences, import_problems(cas)) == (document.sentences, [])
         assert back.text[1:] == text[1:] or mark == "\x01"
 
@@ -118,6 +120,7 @@ def test_an_older_file_is_mended_when_it_is_converted():
     document = tokenised(" Go.")
     old = read_xmi(xmi_of(document).replace(b'" Go."', '"\ufeffGo."'.encode()), (), "", "")
     before = layers(old)
+    assert Editor(to_xmi(old.cas_to_read())).is_blank
     (sentence,) = Editor(xmi_of(old)).cas.select(uima.SENTENCE)
     assert (sentence.begin, layers(old)) == (0, before)
     assert old.cas_to_read().select(uima.SENTENCE)[0].begin == 1

@@ -58,37 +58,53 @@ def test_curated_documents_have_their_hidden_layers(real, documents_of, tmp_path
         assert curated[id].unchecked >= {"EDU", "Tree", "Link"}
 
 
+def real_editor(archive, folder, name, user):
+    inner = zipfile.ZipFile(BytesIO(archive.read(f"{folder}/{name}/{user}.zip")))
+    xmi = inner.read(f"{user}.xmi").replace(b' order="0"', b"").replace(b' input="false"', b"")
+    for feature in b"documentUri", b"collectionId", b"documentBaseUri":
+        xmi = re.sub(b" " + feature + b'="[^"]*"', b"", xmi)
+    return Editor(xmi, name)
+
+
+def our_layers(archive):
+    layers = json.loads(archive.read("exportedproject.json"))["layers"]
+    ours = (layer for layer in layers if layer["name"].startswith("discas."))
+    return sorted(ours, key=lambda layer: layer["name"] in (uima.RELATION, uima.LINK))
+
+
+def content(editor):
+    return sorted(
+        (
+            fs.type.name,
+            fs.begin,
+            fs.end,
+            getattr(fs, "checksum", None),
+            [sorted(t.begin for t in link_targets(fs, n)) for n in LINKS if hasattr(fs, n)],
+        )
+        for fs in editor.cas.select_all_annotations()
+        if fs.type.name.startswith("discas.") or fs.type.name == uima.METADATA_FIELD
+    )
+
+
+def test_the_imitated_import_and_deletion_are_the_real_ones(real):
+    archive = zipfile.ZipFile(real / "rejected.zip")
+    # That project had no layer for the boundaries, and so lost them.
+    imitated = Editor(archive.read("source/essay03.xmi"), layers=our_layers(archive))
+    imitated.delete(imitated.find(uima.RELATION, "because"))
+    theirs = real_editor(archive, "annotation", "essay03.xmi", "anna")
+    assert content(imitated) == content(theirs)
+    for links in "RelationConnectiveLink", "RelationArg1Link", "RelationArg2Link":
+        assert len(imitated.cas.select(links)) == len(theirs.cas.select(links)) > 0
+
+
 @pytest.mark.parametrize(
     ("export", "name"), [("curated", "essay03.xmi"), ("curated-relations-only", "bridge.xmi")]
 )
 def test_the_imitated_merge_is_the_real_one(real, export, name):
     archive = zipfile.ZipFile(real / f"{export}.zip")
-
-    def editor(folder, user):
-        inner = zipfile.ZipFile(BytesIO(archive.read(f"{folder}/{name}/{user}.zip")))
-        xmi = inner.read(f"{user}.xmi").replace(b' order="0"', b"").replace(b' input="false"', b"")
-        for feature in b"documentUri", b"collectionId", b"documentBaseUri":
-            xmi = re.sub(b" " + feature + b'="[^"]*"', b"", xmi)
-        return Editor(xmi, name)
-
-    def content(editor):
-        return sorted(
-            (
-                fs.type.name,
-                fs.begin,
-                fs.end,
-                getattr(fs, "checksum", None),
-                [sorted(t.begin for t in link_targets(fs, n)) for n in LINKS if hasattr(fs, n)],
-            )
-            for fs in editor.cas.select_all_annotations()
-            if fs.type.name.startswith("discas.") or fs.type.name == uima.METADATA_FIELD
-        )
-
-    layers = json.loads(archive.read("exportedproject.json"))["layers"]
-    layers = sorted(layers, key=lambda layer: layer["name"] in (uima.RELATION, uima.LINK))
-    ours = [layer for layer in layers if layer["name"].startswith("discas.")]
-    imitated = merged([editor("annotation", user) for user in ("anna", "bene")], ours)
-    assert content(imitated) == content(editor("curation", "CURATION_USER"))
+    editors = [real_editor(archive, "annotation", name, user) for user in ("anna", "bene")]
+    theirs = real_editor(archive, "curation", name, "CURATION_USER")
+    assert content(merged(editors, our_layers(archive))) == content(theirs)
 
 
 def test_a_project_has_only_the_keys_of_one_that_imported(real, imported):

@@ -13,6 +13,7 @@ import cassis
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from inception_recommenders import request
 from inception_stages import PIPELINE
 from inception_support import NOTE, PREDICTED, Editor, project_types, run_java, types_xml, xmi_of
 from support import tokenised
@@ -21,7 +22,7 @@ from discas.cli.main import execute
 from discas.core.cas import uima
 from discas.core.cas.discourse import well_nested
 from discas.core.values import Edu, Relation, Span
-from discas.server.merging import Given, merge_edus, merge_relations
+from discas.server.merging import Given, Rejected, merge_edus, merge_relations
 
 TEXT = "😀 We left because it rained. They stayed when we called. Nobody came."
 
@@ -51,14 +52,6 @@ def url(pipeline):
 @pytest.fixture
 def editor():
     return Editor(xmi_of(tokenised(TEXT)), for_prediction=True)
-
-
-def request(editor, layer=uima.EDU, feature="label", **metadata):
-    return {
-        "typeSystem": types_xml(for_prediction=True),
-        "document": {"xmi": editor.xmi().decode(), "documentId": 1, "userId": "anna"},
-        "metadata": {"layer": layer, "feature": feature, "projectId": 1, **metadata},
-    }
 
 
 def post(url, body, path="/predict", method="POST"):
@@ -103,7 +96,7 @@ def test_an_untouched_document_gets_every_layer_with_scores(suggest):
     assert suggest(uima.EDU)[:2] == [("😀 We left", None, 0.9), ("because it rained.", None, 0.9)]
     assert suggest(uima.CONNECTIVE) == [("because", None, 0.8), ("when", None, 0.8)]
     assert texts(suggest(uima.ARG1)) == ["😀 We left", "They stayed", "when we called."]
-    assert suggest(uima.ARG2)[0] == ("it rained.", None, 0.7)
+    assert suggest(uima.ARG2)[0] == ("it rained.", None, 0.56)
     assert suggest(uima.RELATION, "sense")[0] == ("because", "before.left", 0.4)
     assert suggest(uima.RELATION, "relationType")[2] == ("Nobody", "Implicit", 0.6)
     assert suggest(uima.RELATION, "arg1") == []
@@ -165,10 +158,10 @@ def test_an_accepted_implicit_relation_gets_its_links(suggest, editor):
 def test_the_parts_of_a_discontinuous_connective_stay_one_relation():
     predicted = [Relation("Explicit", (0, 4), (5, 6), (1, 2), ("Condition",))]
     first, second = (Given(Relation("", (token,)), None) for token in (0, 4))
-    assert merge_relations(predicted, [first]) == [(predicted[0], 0)]
-    assert merge_relations(predicted, [first, second]) == [(predicted[0], 0)]
+    assert merge_relations(predicted, [first], Rejected()) == [(predicted[0], 0)]
+    assert merge_relations(predicted, [first, second], Rejected()) == [(predicted[0], 0)]
     longer = Given(Relation("AltLex", (0, 1)), Span(0, 2))
-    assert merge_relations(predicted, [longer]) == [(longer.relation, 0)]
+    assert merge_relations(predicted, [longer], Rejected()) == [(longer.relation, 0)]
 
 
 def test_an_embedded_edu_is_still_suggested_inside_an_accepted_one():
@@ -211,7 +204,7 @@ def test_a_bad_request_gets_a_4xx_and_the_cause(url, editor, old, new, status, c
 
 def test_nothing_that_a_request_names_is_loaded(url, editor, tmp_path):
     (tmp_path / "private.txt").write_text("private")
-    (tmp_path / "types.xml").write_text(types_xml(for_prediction=True))
+    (tmp_path / "types.xml").write_text(types_xml(editor.types))
     body = request(editor)
     imports = f'<imports><import location="{tmp_path}/types.xml"/></imports>'
     entity = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{tmp_path}/private.txt">]><a>&e;</a>'

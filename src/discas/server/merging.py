@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from discas.core.cas.discourse import anchor, well_nested
+from discas.core.cas.discourse import anchor, own_spans, well_nested
 from discas.core.spans import edu_parents, runs
 from discas.core.values import Edu, Relation, Span
 
@@ -16,6 +16,18 @@ class Given(NamedTuple):
     relation: Relation
     place: Span | None
     """Where its Relation annotation lies; None for a connective on its own."""
+
+
+class Rejected(NamedTuple):
+    """What a person left behind when they deleted uploaded relations."""
+
+    connective_tokens: frozenset[int] = frozenset()
+    second_arguments: frozenset[Span] = frozenset()
+
+    def covers(self, relation: Relation) -> bool:
+        if relation.connective:
+            return not self.connective_tokens.isdisjoint(relation.connective)
+        return not self.second_arguments.isdisjoint(runs(relation.arg2)[:1])
 
 
 def merge_edus(predicted: Sequence[Edu], given: Sequence[Edu]) -> list[Edu]:
@@ -77,14 +89,18 @@ def _signs(given: Given) -> list[tuple[bool, Span]]:
 
 
 def merge_relations(
-    predicted: Sequence[Relation], given: Sequence[Given]
+    predicted: Sequence[Relation], given: Sequence[Given], rejected: Rejected
 ) -> list[tuple[Relation, int | None]]:
     """The given relations with their gaps filled, each with its index in `given`, and the
-    predicted ones that contradict none of them."""
+    predicted ones that contradict none of them and were not rejected."""
     found: dict[tuple[bool, Span], list[int]] = defaultdict(list)
     for index, relation in enumerate(predicted):
         for span in runs(relation.connective) or [anchor(relation)]:
             found[bool(relation.connective), span].append(index)
+    # A relation whose first word is taken is suggested on the next one.
+    for index, span in enumerate(own_spans(predicted, 0)):
+        if not predicted[index].connective and span != anchor(predicted[index]):
+            found[False, span].append(index)
     merged: list[tuple[Relation, int | None]] = []
     taken: set[int] = set()
     for number, own in enumerate(given):
@@ -111,6 +127,6 @@ def merge_relations(
             clashes = not connectives.isdisjoint(relation.connective)
         else:
             clashes = 2 * len(second_arguments.intersection(relation.arg2)) > len(relation.arg2)
-        if index not in taken and not clashes:
+        if index not in taken and not clashes and not rejected.covers(relation):
             merged.append((relation, None))
     return merged
