@@ -16,10 +16,25 @@ _SAMPLES: Final = 5
 _SAMPLE_LENGTH: Final = 200
 # Shorter texts are too often mistaken, and so are those that repeat a few words.
 _LEAST_BYTES: Final = 60
-_LEAST_PROBABILITY: Final = 0.99
-_LEAST_GUESS: Final = 0.7
+_LEAST_PROBABILITY: Final = 0.9
+_LEAST_GUESS: Final = 0.5
 _PIECE_LENGTH: Final = 100
 _LEAST_AGREEMENT: Final = 0.7
+_NO_LANGUAGE: Final = "zxx"
+# Those that are rare in the neighbouring languages.
+_COMMON_WORDS: Final = {
+    "en": frozenset(
+        "the and of to that is it with this you they have has had was were are be been not but "  # noqa: SIM905
+        "from which who what when would will can could she his their there we our your for by "
+        "or if because about people".split()
+    ),
+    "fr": frozenset(
+        "le les des et est une du qui qu à dans pour pas il ils elle ce ces cette au aux sur je "  # noqa: SIM905
+        "nous vous sont avec mais où ont été être était par plus leur très aussi".split()
+    ),
+}
+_LEAST_COMMON_SHARE: Final = 0.18
+_WORD: Final = regex.compile(r"\p{Latin}+|\p{L}")
 # Addresses say nothing of the language.
 _NOT_PROSE: Final = regex.compile(r"(?<!\S)\S*(?:://|www\.|@)\S*|[^\p{L}\p{M}'’]")
 
@@ -56,6 +71,8 @@ def check_language(document: Document, expected: str, pipeline: str) -> str | No
 def _other_language(sample: str, expected: str) -> str | None:
     if len(" ".join(set(sample.split())).encode()) < _LEAST_BYTES:
         return None
+    if _has_its_common_words(sample, expected):
+        return None
     code, probability = _identified(sample)
     if code == expected or code not in NAMES or probability < _LEAST_PROBABILITY:
         return None
@@ -66,18 +83,26 @@ def _other_language(sample: str, expected: str) -> str | None:
     return code if agreeing >= _LEAST_AGREEMENT * count else None
 
 
+def _has_its_common_words(sample: str, language: str) -> bool:
+    """The identifier takes a second to load, which most English and French texts can be spared."""
+    words = _WORD.findall(sample.lower())
+    common = _COMMON_WORDS.get(language, ())
+    return sum(word in common for word in words) > _LEAST_COMMON_SHARE * len(words)
+
+
 @cache
 def _identifier() -> Any:
-    import gcld3
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    # A character takes up to four bytes.
-    return gcld3.NNetLanguageIdentifier(0, 4 * _SAMPLES * _SAMPLE_LENGTH)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # It also knows dialects and creoles, which would take their neighbours' texts.
+    identifier.set_languages([*NAMES, _NO_LANGUAGE])
+    return identifier
 
 
 def _identified(text: str) -> tuple[str, float]:
-    # FindLanguage would take an English sentence with one Greek word for Greek.
-    [found] = _identifier().FindTopNMostFreqLangs(text, 1)
-    return {"iw": "he"}.get(found.language, found.language), found.probability
+    code, probability = _identifier().classify(text)
+    return code, probability
 
 
 def _sample(text: str) -> str:

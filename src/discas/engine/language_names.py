@@ -1,21 +1,22 @@
-"""The languages that the warning of `languages.py` tells apart, by their ISO 639 codes."""
+"""The languages that `language_detection` tells apart, by their ISO 639 codes."""
 
 from typing import Final
 
 _LISTED: Final = """
-af Afrikaans  am Amharic  ar Arabic  az Azerbaijani  be Belarusian  bg Bulgarian  bn Bengali
-bs Bosnian  ca Catalan  ceb Cebuano  co Corsican  cs Czech  cy Welsh  da Danish  de German
-el Greek  en English  eo Esperanto  es Spanish  et Estonian  eu Basque  fa Persian  fi Finnish
-fil Filipino  fr French  fy Frisian  ga Irish  gd Gaelic  gl Galician  gu Gujarati  ha Hausa
-haw Hawaiian  he Hebrew  hi Hindi  hmn Hmong  hr Croatian  ht Haitian  hu Hungarian  hy Armenian
+af Afrikaans  am Amharic  ar Arabic  as Assamese  az Azerbaijani  ba Bashkir  be Belarusian
+bg Bulgarian  bn Bengali  br Breton  bs Bosnian  ca Catalan  cs Czech  cy Welsh  da Danish
+de German  dz Dzongkha  el Greek  en English  eo Esperanto  es Spanish  et Estonian  eu Basque
+fa Persian  fi Finnish  fo Faroese  fr French  fy Frisian  ga Irish  gd Gaelic  gl Galician
+gu Gujarati  ha Hausa  he Hebrew  hi Hindi  hr Croatian  ht Haitian  hu Hungarian  hy Armenian
 id Indonesian  ig Igbo  is Icelandic  it Italian  ja Japanese  jv Javanese  ka Georgian  kk Kazakh
-km Khmer  kn Kannada  ko Korean  ku Kurdish  ky Kyrgyz  la Latin  lb Luxembourgish  lo Lao
-lt Lithuanian  lv Latvian  mg Malagasy  mi Maori  mk Macedonian  ml Malayalam  mn Mongolian
-mr Marathi  ms Malay  mt Maltese  my Burmese  ne Nepali  nl Dutch  no Norwegian  ny Chichewa
-pa Punjabi  pl Polish  ps Pashto  pt Portuguese  ro Romanian  ru Russian  sd Sindhi  si Sinhala
-sk Slovak  sl Slovenian  sm Samoan  sn Shona  so Somali  sq Albanian  sr Serbian  st Sotho
-su Sundanese  sv Swedish  sw Swahili  ta Tamil  te Telugu  tg Tajik  th Thai  tr Turkish
-uk Ukrainian  ur Urdu  uz Uzbek  vi Vietnamese  xh Xhosa  yi Yiddish  yo Yoruba  zh Chinese  zu Zulu
+km Khmer  kn Kannada  ko Korean  ku Kurdish  ky Kyrgyz  la Latin  lb Luxembourgish  lg Ganda
+ln Lingala  lo Lao  lt Lithuanian  lv Latvian  mg Malagasy  mk Macedonian  ml Malayalam
+mn Mongolian  mr Marathi  ms Malay  mt Maltese  my Burmese  ne Nepali  nl Dutch  no Norwegian
+om Oromo  or Odia  pa Punjabi  pl Polish  ps Pashto  pt Portuguese  qu Quechua  ro Romanian
+ru Russian  rw Kinyarwanda  sa Sanskrit  se Sami  si Sinhala  sk Slovak  sl Slovenian  sn Shona
+so Somali  sq Albanian  sr Serbian  st Sotho  sv Swedish  sw Swahili  ta Tamil  te Telugu  tg Tajik
+th Thai  tk Turkmen  tl Tagalog  tr Turkish  tt Tatar  ug Uyghur  uk Ukrainian  ur Urdu  uz Uzbek
+vi Vietnamese  xh Xhosa  yo Yoruba  zh Chinese  zu Zulu
 """
 _WORDS: Final = _LISTED.split()
 NAMES: Final = dict(zip(_WORDS[::2], _WORDS[1::2], strict=True))

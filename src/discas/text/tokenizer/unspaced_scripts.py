@@ -2,6 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.util import find_spec
 from typing import Final
 
 import regex
@@ -38,10 +40,16 @@ def unspaced_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 def _words(run: str, language: str) -> Iterable[str]:
     # Loading a dictionary takes time that other languages should not pay.
-    if language != "ja" and _CHINESE.fullmatch(run):
+    if language != "ja" and _CHINESE.fullmatch(run) and _has_jieba():
         import rjieba
 
         return rjieba.cut(run)
     from icu4py.breakers import WordBreaker
 
     return WordBreaker(run, "und")
+
+
+@cache
+def _has_jieba() -> bool:
+    """It has no wheel for Windows on ARM, where ICU's dictionary of Chinese serves."""
+    return find_spec("rjieba") is not None
