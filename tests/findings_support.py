@@ -8,7 +8,7 @@ from format_support import saved
 from support import tokenised
 
 from discas.cli.main import execute
-from discas.core.values import Edu, Relation
+from discas.core.values import Analysis, Edu, Relation
 
 CONCESSION = "Comparison.Concession.Arg2-as-denier"
 REASON, RESULT = "Contingency.Cause.Reason", "Contingency.Cause.Result"
@@ -30,6 +30,21 @@ def essay(id, *connectives, confidence=None, **metadata):
     document.edus, document.relations = edus, relations
     document.mark_annotated("EDU", "Connective", "Arg1", "Arg2", "NonExplicit", "Relation:sense")
     return document
+
+
+def analysed(document, pipeline="toy", fingerprint="aaaaaaaa", **details):
+    document.analysis = Analysis("0.3.0", pipeline, fingerprint, details)
+    return document
+
+
+def check(sample, correct=lambda fields: None, most=None):
+    """Mark a sample's sentences as checked, after `correct` has changed each one's JSON."""
+    for path in sorted(sample.glob("*.json"))[:most]:
+        fields = json.loads(path.read_text())
+        correct(fields)
+        fields["metadata"]["checked"] = True
+        path.write_text(json.dumps(fields))
+    return sample
 
 
 def stored(folder, *documents):

@@ -1,6 +1,7 @@
 """Documents as a pandas DataFrame."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, Final, NamedTuple
 from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError, missing_extra, unknown_name
+from discas.extracts.pairs import KIND_NAMES, pair_columns, pair_row, pairs
 from discas.findings.corpus import required_layers
 from discas.findings.corpus.comparability import Comparability, short_fingerprint
 from discas.findings.corpus.documents import Corpus
@@ -58,6 +60,11 @@ def _document_rows(source: _Source, selection: Selection) -> Iterator[Row]:
     yield [source.outline.language, *measures([source.outline], selection.min_confidence)]
 
 
+def _pair_rows(kind: str | None, source: _Source, selection: Selection) -> Iterator[Row]:
+    found = pairs(source.document, kind, min_confidence=selection.min_confidence)
+    return (pair_row(kind, pair) for pair in found)
+
+
 _TABLES: Final = {
     "relations": _Table(
         (*relations.COLUMNS, *CONFIDENCE_COLUMNS), _relation_rows, required_layers.RELATIONS
@@ -71,6 +78,12 @@ _TABLES: Final = {
     "documents": _Table(
         ("document", "language", *MEASURES), _document_rows, required_layers.DISCOURSE
     ),
+    **{
+        kind or "pairs": _Table(
+            pair_columns(kind), partial(_pair_rows, kind), required_layers.SENSES
+        )
+        for kind in (None, *KIND_NAMES)
+    },
 }
 _COUNTED: Final = ("connectives", "senses", "types")
 # A column's type does not depend on whether these documents happen to have values for it.
@@ -97,13 +110,14 @@ def table(
         documents: Analysed documents or CASes, or the paths of files and folders that hold them.
         of: `relations`, `edus`, `links` or `documents` gives a row for each of those.
             `connectives`, `senses` or `types` gives a row for each document with a count and a
-            rate for each item, as `discas stats --per-document` does.
+            rate for each item, as `discas stats --per-document` does. A role such as `cause`
+            gives a row for each pair that `discas.pairs` finds, and `pairs` gives every kind.
         connective: Only relations with this connective, or one of these.
         sense: Only relations with this sense at any level, or one of these.
         type: Only relations of this type, or one of these.
         min_confidence: Leave out what is less sure. A relation is judged by the confidence that
             it is there, and by that of its sense too if `sense` is given or senses are counted.
-            Its arguments play no part.
+            Its arguments play no part, except in a pair, which is made of them.
         allow_mixed: Take documents of one language that were analysed in different ways. The
             columns `pipeline` and `fingerprint` then tell them apart.
         any_language: Keep texts that are not in the language that they were analysed as. By

@@ -74,6 +74,8 @@ class Key:
     def check_found(self) -> None:
         if not self._is_found:
             hint = "--metadata TABLE adds a table's columns."
+            if self._folded.rstrip("123456") in ("speaker", "section"):
+                hint += " Speakers and sections come only from files that mark them."
             raise ConfigurationError(
                 f"{unknown_name('metadata key', self.name, self._others)} {hint}"
             )

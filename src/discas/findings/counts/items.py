@@ -128,6 +128,11 @@ class Question:
         allowed = {KINDS[name != "Explicit"] for name in self.selection.types} or KINDS
         return [kind for kind in self.kinds if kind == WHOLE or kind in allowed]
 
+    @property
+    def summary_item(self) -> str | None:
+        """The item that stands for all, where one thing is counted under several items."""
+        return "all" if self.of == "edus" else None
+
     def items(self, totals: Mapping[str, int]) -> list[str]:
         """The commonest first. One that was asked for by name is there even if it never occurs."""
         if self.of == "edus":

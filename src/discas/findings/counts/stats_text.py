@@ -124,7 +124,7 @@ def stats_lines(statistics: Statistics) -> Iterator[str]:
         yield "None found."
     for kind in filter(statistics.items_of, statistics.question.kinds):
         yield from _section(statistics, kind)
-    if lines := [*_keys(statistics), *remarks(statistics, shows_all=True)]:
+    if lines := [*_keys(statistics), *remarks(statistics, is_text=True)]:
         yield from ("", *lines)
 
 
@@ -137,17 +137,17 @@ def _keys(statistics: Statistics) -> Iterator[str]:
         yield "Parsers find non-explicit relations (Implicit, AltLex, EntRel) far less reliably."
 
 
-def remarks(statistics: Statistics, shows_all: bool = False) -> Iterator[str]:
+def remarks(statistics: Statistics, is_text: bool = False) -> Iterator[str]:
     """What a reader of the figures must know, in whichever form they are written.
 
-    `shows_all` says that the intervals are shown even without groups.
+    As text, the intervals are shown even without groups.
     """
     if statistics.question.selection.min_confidence:
         yield from _kept(statistics)
     if statistics.sample:
         yield from _accuracy(statistics)
-        yield from _too_few(statistics)
-    has_intervals = statistics.keys or statistics.cluster or statistics.sample or shows_all
+        yield from _too_few(statistics, "?" if is_text else "too_few_checked")
+    has_intervals = statistics.keys or statistics.cluster or statistics.sample or is_text
     if has_intervals and any(1 < group.units < _FEW_UNITS for group in statistics.groups):
         units = f"values of {one_line(statistics.cluster)}" if statistics.cluster else "documents"
         yield f"With fewer than {_FEW_UNITS} {units} in a group, the intervals are only a guide."
@@ -183,7 +183,7 @@ def _accuracy(statistics: Statistics) -> Iterator[str]:
         (
             _scope(statistics, group, kind),
             f"{len(own.observations):,} of {own.sentences:,}",
-            *map(_share, own.overall([kind])),
+            *map(_share, own.overall(kind, statistics.question.summary_item)),
         )
         for kind in filter(statistics.items_of, statistics.question.kinds)
         for group, own in zip(statistics.groups, statistics.checked, strict=True)
@@ -192,7 +192,7 @@ def _accuracy(statistics: Statistics) -> Iterator[str]:
     yield from (f"  {line}" for line in table([header, *rows[: 2 * _GROUPS_SIDE_BY_SIDE]]))
 
 
-def _too_few(statistics: Statistics) -> Iterator[str]:
+def _too_few(statistics: Statistics, mark: str) -> Iterator[str]:
     pairs = zip(statistics.groups, statistics.checked, strict=True)
     if bare := [one_line(group.name) for group, own in pairs if not own.observations]:
         yield f"No sentence has been checked in {_some(bare)}, so nothing is corrected there."
@@ -204,8 +204,8 @@ def _too_few(statistics: Statistics) -> Iterator[str]:
     )
     if items:
         yield (
-            f"The sample is too small for {_some(list(items))}: ? marks a corrected rate that "
-            f"rests on fewer than {FEWEST_OCCURRENCES} checked cases. Enlarge the sample."
+            f"The sample is too small for {_some(list(items))}: {mark} marks a corrected rate "
+            f"that rests on fewer than {FEWEST_OCCURRENCES} checked cases. Enlarge the sample."
         )
 
 

@@ -160,11 +160,12 @@ class CheckedGroup:
     def is_partial(self) -> bool:
         return len(self.observations) < self.sentences
 
-    def overall(self, kinds: Sequence[str]) -> tuple[Share | None, Share | None]:
-        """The precision and recall over all items."""
+    def overall(self, kind: str, only: str | None) -> tuple[Share | None, Share | None]:
+        """The precision and recall over all items of a kind, or for `only` one."""
         counts = [
-            [sum(n for (_, kind), n in layer.items() if kind in kinds) for layer in observation]
+            sum(n for (item, own), n in layer.items() if own == kind and only in (None, item))
             for observation in self.observations
+            for layer in observation
         ]
         found, true, right = np.array(counts, dtype=np.float64).reshape(-1, 3).T
         return self._share(right, found), self._share(right, true)

@@ -80,6 +80,10 @@ class Selection:
         self._senses_met: dict[str, bool] = {}
         self._scored: dict[str, bool] = {}
 
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.connectives or self.senses or self.types or self.min_confidence)
+
     def is_sure_enough(self, confidence: float | None) -> bool:
         """What a person annotated has no confidence, and always is."""
         return confidence is None or confidence >= self.min_confidence
