@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from discas.core.pdtb_senses import SENSELESS_TYPES
 from discas.findings.corpus.documents import Corpus
 from discas.findings.corpus.outline import Outline
 from discas.findings.corpus.passages import within
@@ -43,10 +44,14 @@ def observed(found: Outline, gold: Outline) -> Text:
     questions = list(map(Question, ("connectives", "senses", "types")))
 
     def occurrences(passage: Outline) -> Iterator:
-        for each in (each for question in questions for each in question.candidates(passage)):
-            yield each._replace(item=f"{each.kind} {each.item}".strip(), kind="")
-            if each.kind:
-                yield each._replace(kind="")
+        for question in questions:
+            for each in question.candidates(passage):
+                # The sense of an EntRel or a Hypophora is its type over again.
+                if each.kind and each.item in SENSELESS_TYPES:
+                    continue
+                yield each._replace(item=f"{each.kind} {each.item}".strip(), kind="")
+                if each.kind:
+                    yield each._replace(kind="")
 
     spans = pairwise([*found.sentence_begins, len(found.text)])
     sentences = [

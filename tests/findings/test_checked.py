@@ -3,12 +3,21 @@
 import json
 import re
 import shutil
+from collections import Counter
+from itertools import combinations
 
+import numpy as np
 import pytest
 from findings_support import analysed, check, essay, stored
 from format_support import EXAMPLES
+from review_support import Person
 
 from discas.core.version import __version__
+from discas.findings.corpus.documents import Corpus
+from discas.findings.counts import items, plot, stats
+from discas.findings.counts.intervals import Rates
+from discas.findings.samples.checked import CheckedSample
+from discas.findings.samples.correction import CheckedGroup, Observation
 from discas.storage.corrections import correction_path
 
 MODEL = {"name": "toy", "data": "GUM (Zeldes 2017)", "licence": "CC BY 4.0"}
@@ -119,10 +128,6 @@ def test_a_sample_of_another_analysis_or_of_other_texts_is_refused(command, corp
 
 
 def test_the_plot_shows_the_corrected_rates(command, corpus, draw, tmp_path):
-    from discas.findings.corpus.documents import Corpus
-    from discas.findings.counts import items, plot, stats
-    from discas.findings.samples.checked import CheckedSample
-
     question = items.Question("connectives")
     sample = CheckedSample.read(check(draw("-n20", "--by=grade"), without_but_in_b), question)
     documents = (entry.passages for entry in Corpus([corpus], question.needs))
@@ -170,3 +175,23 @@ def test_methods_names_what_was_changed_in_a_bundled_pipeline(command, tmp_path)
     paragraph = command("methods", tmp_path)
     assert f"discas {__version__}" in paragraph and f"without {first['id']}." in paragraph
     assert "with mine:Repair as its stage repair and repair.depth=2." in paragraph
+
+
+def test_the_correction_of_a_rare_item_is_unbiased_over_all_possible_samples():
+    """The model finds only a false one. A weight fitted to the whole sample would be biased."""
+    pairs = [(1, 0), *[(0, 1)] * 6, *[(0, 0)] * 2]
+    sentences = [Observation(*(Counter({("x", ""): n}) for n in (*pair, 0))) for pair in pairs]
+    raw = Rates(np.ones(1), 1000, 1, np.ones(1), np.ones(1))
+    rates = [
+        CheckedGroup(drawn, [1] * 5, 9).corrected(["x"], {"": raw.counts}, raw).value[0]
+        for drawn in combinations(sentences, 5)
+    ]
+    assert np.mean(rates) == pytest.approx(6)
+
+
+def test_what_a_person_confirms_in_the_editor_counts(command, corpus, draw):
+    sample = draw("-n10")
+    Person(sample).do("confirm")
+    rows = command.rows("stats", corpus, "--checked", sample)
+    assert sum(int(row["checked_count"]) for row in rows) == 1
+    assert {row["corrected"] for row in rows} == {"100.0"}

@@ -216,6 +216,8 @@ class Corpus:
             log.warning("None of the %d documents meets --where.", self._seen["annotated"])
 
     def _why_nothing(self, has_texts: bool) -> str:
+        if self.failed and not has_texts:
+            return "no document could be read."
         if self._seen["with other annotation"]:
             return (
                 f"these documents have no {self.needs.name}. Run a pipeline that finds them "

@@ -50,6 +50,8 @@ class Study:
         if (first := next(rest, None)) is None:
             raise InputError("no document is left to describe.")
         subjects = [of] if of else _subjects_of(first[0])
+        # A threshold means something else for each subject, and only one is described.
+        subjects = subjects[:1] if selection.min_confidence else subjects
         self._is_named = bool(of or by or cluster or selection.is_narrowed)
         question = Question(subjects[0], selection, level)
         questions = (replace(question, of=own) for own in subjects)

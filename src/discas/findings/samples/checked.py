@@ -18,6 +18,8 @@ from discas.review.checks import read_checks
 from discas.review.coverage import Task, checked_ranges, covers
 
 _Spelling: TypeAlias = tuple[str, ...]
+_XML_STAND_INS: Final = " \ufffd\u034f"
+"""What a text that went through INCEpTION has in place of characters that it refuses."""
 _LAYERS: Final[dict[Task, set[str]]] = {
     "relations": {"Connective", "NonExplicit", "Relation:sense"},
     "edus": {"EDU"},
@@ -37,6 +39,12 @@ def _task_of(question: Question) -> Task:
     if question.of == "links":
         raise ConfigurationError("--checked corrects relations and EDUs, but not --of links.")
     return "edus" if question.of == "edus" else "relations"
+
+
+def _is_excerpt(excerpt: str, source: str, offset: int) -> bool:
+    part = source[offset : offset + len(excerpt)]
+    pairs = zip(part, excerpt, strict=False)
+    return len(part) == len(excerpt) and all(a == b or b in _XML_STAND_INS for a, b in pairs)
 
 
 class CheckedSample:
@@ -93,7 +101,7 @@ class CheckedSample:
             begin, end = origin.in_source
             if not passage.stretch.begin <= begin < passage.stretch.end:
                 continue
-            if not passage.text.startswith(corrected.text, origin.sample_offset):
+            if not _is_excerpt(corrected.text, passage.text, origin.sample_offset):
                 continue
             if corrected.analysis and fingerprint_of(corrected) != fingerprint_of(passage):
                 sentence.other_analysis = described(passage)

@@ -123,9 +123,12 @@ class CheckedGroup:
         for kind, predicted in counts.items() if self.observations else ():
             found, true, _ = self._matrices(items, [kind])
             trust = self._trust(found, true)
-            own = weights * (true - trust * found)
-            totals += np.maximum(trust * predicted + own.sum(axis=0), 0)
-            residuals += own
+            errors = true - trust * found
+            # The checked sentences are known, and only the rest is estimated.
+            mean_trust = self._weights @ trust / self._weights.sum()
+            rest = mean_trust * (predicted - found.sum(axis=0)) + (self._weights - 1) @ errors
+            totals += np.maximum(true.sum(axis=0) + rest, 0)
+            residuals += weights * errors
         added, taken = np.maximum(residuals, 0), np.maximum(-residuals, 0)
         return CorrectedRates(
             replace(raw, counts=totals),
@@ -136,10 +139,19 @@ class CheckedGroup:
         )
 
     def _trust(self, found: Floats, true: Floats) -> Floats:
-        """The weight of the model's counts that makes the variance least, between 0 and 1."""
-        shares = self._weights / self._weights.sum()
-        centred = found - shares @ found
-        variance, covariance = shares @ centred**2, shares @ (centred * (true - shares @ true))
+        """The weight of the model's counts that makes the variance least, between 0 and 1.
+
+        Each sentence gets the one that is fitted without it, or rare items would be biased.
+        """
+        weights = self._weights[:, None]
+        rest = np.maximum(weights.sum() - weights, 1e-12)
+
+        def mean_of_others(values: Floats) -> Floats:
+            return np.asarray((self._weights @ values - weights * values) / rest)
+
+        mean = mean_of_others(found)
+        variance = mean_of_others(found**2) - mean**2
+        covariance = mean_of_others(found * true) - mean * mean_of_others(true)
         fitted = np.divide(covariance, variance, np.ones_like(variance), where=variance > 1e-12)
         return np.asarray(np.clip(fitted, 0, 1))
 
