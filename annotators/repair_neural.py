@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import prod
 from typing import Final
 
 import numpy as np
@@ -13,6 +14,7 @@ from discas.core.document import Document
 from discas.core.values import Boundary, Edu
 from discas.decoding.nesting import chain_segments
 from discas.decoding.relation_predictions import confidence
+from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.spelling import Flags
 from discas.neural.encoders.windows import Indices
 from discas.neural.probabilities import softmax
@@ -23,6 +25,7 @@ from discas.neural.tasks.nesting import LONGEST_LINK, LinkTask, link_inputs
 Reals = NDArray[np.float64]
 
 _FLOOR: Final = 0.02
+_LEAST_TO_NEST: Final = 3
 
 
 class RepairParameters(HeadParameters):
@@ -72,7 +75,7 @@ class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
         chosen = cut >= self.parameters.threshold
         document.edus = self._edus(document, gaps, chosen)
         # Two asides in a row are rare in a corpus, so the head doubts the cut between them.
-        doubted = np.flatnonzero(~chosen & (cut >= self.parameters.aside_threshold)).tolist()
+        doubted = (~chosen & (cut >= self.parameters.aside_threshold)).nonzero()[0].tolist()
         if commas := [index for index in doubted if document.tokens[index - 1].form == ","]:
             _, _, depths = edu_shape(self.passage(document), np.array(commas))
             if inner := np.array(commas)[np.asarray(depths) > 1].tolist():
@@ -80,7 +83,29 @@ class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
                 document.edus = self._edus(document, gaps, chosen)
 
     def _edus(self, document: Document, gaps: tuple[Reals, ...], chosen: Flags) -> list[Edu]:
-        (cut, opens, closes), starts = gaps, np.flatnonzero(chosen)
+        cut, starts = gaps[0], chosen.nonzero()[0]
+        stops = np.concatenate((starts[1:], [len(cut)]))
+        decided = np.where(chosen, cut, 1 - cut)
+        # A segment is right if both its edges are and nothing cuts it.
+        whole = np.multiply.reduceat(decided, starts) * np.concatenate((cut, [1]))[stops]
+        calibrated = self.calibration("edu")
+        if len(starts) < _LEAST_TO_NEST:
+            segments = zip(starts.tolist(), stops.tolist(), whole.tolist(), strict=True)
+            return [Edu(start, stop, confidence(calibrated(p))) for start, stop, p in segments]
+        chains, links = self._chains(document, gaps, starts)
+        edus = []
+        for chain in chains:
+            joins = [links[later, later - before - 1] for before, later in pairwise(chain)]
+            probability = whole[chain].prod() * links[chain[0], 0] * prod(joins)
+            start, stop = int(starts[chain[0]]), int(stops[chain[-1]])
+            edus.append(Edu(start, stop, confidence(calibrated(probability))))
+        return edus
+
+    def _chains(
+        self, document: Document, gaps: tuple[Reals, ...], starts: Indices
+    ) -> tuple[list[list[int]], Floats]:
+        """The segments of each EDU, and each segment's probabilities of resuming none or one."""
+        cut, opens, closes = gaps
         earlier = (np.arange(len(starts))[:, None] - np.arange(2, LONGEST_LINK + 1)).clip(0)
         plain = np.log((opens + closes - cut)[starts].clip(_FLOOR))
         embedding = np.log((cut - closes)[starts].clip(_FLOOR)) - plain
@@ -92,19 +117,9 @@ class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
         scores[paragraph[earlier] != paragraph[:, None]] = -np.inf
         likely = sorted(np.argwhere(scores > 0).tolist(), key=lambda at: -scores[at[0], at[1]])
         chains = chain_segments(len(starts), ((later - back - 2, later) for later, back in likely))
-
-        links = softmax(np.pad(scores, ((0, 0), (1, 0))).astype(np.float32))
-        stops = np.append(starts[1:], len(cut))
-        decided = np.where(chosen, cut, 1 - cut)
-        # A segment is right if both its edges are and nothing cuts it.
-        whole = np.multiply.reduceat(decided, starts) * np.append(cut, 1)[stops]
-        edus, calibrated = [], self.calibration("edu")
-        for chain in chains:
-            joins = [links[later, later - before - 1] for before, later in pairwise(chain)]
-            probability = whole[chain].prod() * links[chain[0], 0] * np.prod(joins)
-            start, stop = int(starts[chain[0]]), int(stops[chain[-1]])
-            edus.append(Edu(start, stop, confidence(calibrated(probability))))
-        return edus
+        links = np.zeros((len(starts), LONGEST_LINK), np.float32)
+        links[:, 1:] = scores
+        return chains, softmax(links)
 
     def calibrate(self, pairs: Pairs) -> None:
         cases = []

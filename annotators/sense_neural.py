@@ -56,6 +56,8 @@ class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
         self._task.inventories = Inventories(self.learned)
 
     def process(self, document: Document) -> None:
+        if not document.relations:
+            return
         # Blocks keep the order of the relations, so their rows line up with the document's.
         rows: list[Floats] = []
         inventories = self._task.inventories

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, starmap
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from discas.core.cas.uima import Cas
 from discas.core.document import Document
@@ -17,6 +17,9 @@ from discas.engine.given_layers import needs_gold
 from discas.engine.inputs.discovery import read_documents
 from discas.engine.pipeline import Pipeline
 from discas.keywords import Location, Locations, Names, as_names, as_paths, pipeline_spec
+
+_GROUP_DOCUMENTS: Final = 64
+_GROUP_CHARACTERS: Final = 16_000
 
 log = logging.getLogger("discas")
 
@@ -62,9 +65,7 @@ class Parser:
             raise TypeError(f"expected a text, Path, Document or CAS, not {type(source).__name__}")
         document: Document = source
         self._pipeline.process(document)
-        for notice in document.notices:
-            log.warning("%s: %s", document.id, notice)
-        return document
+        return _finished(document)
 
     def documents(
         self, inputs: Locations, *, split: str | None = None, encoding: str = "utf-8"
@@ -81,7 +82,7 @@ class Parser:
     def pipe(
         self, texts: Iterable[str | Document | tuple[str, Mapping[str, Any]]]
     ) -> Iterator[Document]:
-        """Analyse many texts, lazily and in order.
+        """Analyse many texts, lazily and in order. Of short ones, it reads up to 64 ahead.
 
         Args:
             texts: Strings, `(text, metadata)` pairs or documents. A document's id is the `id` of
@@ -89,12 +90,50 @@ class Parser:
         """
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts. For one, call `document`.")
-        return map(self.document, starmap(_given_document, enumerate(texts)))
+        return map(_finished, self._analysed(starmap(_given_document, enumerate(texts))))
+
+    def _analysed(self, documents: Iterator[Document]) -> Iterator[Document | Exception]:
+        """Each document, or in its place what went wrong. Short ones are analysed together."""
+        most = 1
+        while True:
+            group, last = _next_group(documents, most)
+            distinct = {id(document): document for document in group}
+            found = self._pipeline.process_together(list(distinct.values()))
+            errors = dict(zip(distinct, found, strict=True))
+            yield from (errors[id(document)] or document for document in group)
+            if isinstance(last, StopIteration):
+                return
+            yield from filter(None, [last])
+            # The first results of a slow source come without a wait.
+            most = min(2 * most, _GROUP_DOCUMENTS) if self._pipeline.is_bundled else 1
 
     def _read(self, inputs: Locations, split: str | None, encoding: str) -> Iterator[Document]:
         spec, kept = self._pipeline.spec, self._pipeline.kept
         options = ReadOptions(needs_gold(kept), split, encoding, spec.language)
         return read_documents(as_paths(inputs), options, spec, kept)
+
+
+def _next_group(
+    documents: Iterator[Document], most: int
+) -> tuple[list[Document], Exception | None]:
+    """The next few, and what the source raised after them."""
+    group: list[Document] = []
+    characters = 0
+    try:
+        while len(group) < most and characters < _GROUP_CHARACTERS:
+            group.append(document := next(documents))
+            characters += len(document.text)
+    except Exception as error:
+        return group, error
+    return group, None
+
+
+def _finished(result: Document | Exception) -> Document:
+    if isinstance(result, Exception):
+        raise result
+    for notice in result.notices:
+        log.warning("%s: %s", result.id, notice)
+    return result
 
 
 def _given_document(position: int, given: object) -> Document:

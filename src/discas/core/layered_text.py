@@ -32,6 +32,10 @@ from discas.core.worded_tree import WordedTree, Wording
 Value = TypeVar("Value")
 
 _BY_NAME: Final = {name: layer for layer in BUILT_IN for name in layer.names}
+_INSIDE_OF: Final = {
+    name: [part.name for layer in BUILT_IN for part in layer.parts if name in part.inside]
+    for name in _BY_NAME
+}
 _Snapshot = Mapping[str, Sequence[Any]]
 
 
@@ -205,6 +209,8 @@ class LayeredText:
         Args:
             layer: A layer of discas or of a plug-in.
         """
+        if layer.key and (values := self._values.get(layer.name)) is not None:
+            return values
         if layer.value is not undeclared.Stored:
             self.declare(layer)
         elif (known := self._own_layers.get(layer.name)) is None:
@@ -296,6 +302,12 @@ class LayeredText:
 
     # What is there, and what is annotated.
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is a bare text, in which nothing has been annotated."""
+        is_used = self._marked or self._unanchored or any(self._values.values())
+        return self._cas is None and not is_used
+
     def has(self, layer: str) -> bool:
         """Whether anything of a layer is present.
 
@@ -353,7 +365,10 @@ class LayeredText:
 
     def unmark(self, layer: str) -> None:
         """Undo `mark_annotated`, also for the parts that cannot be without this one."""
-        self._marked -= {n for n in self._marked if n == layer or layer in self._part(n).inside}
+        self._marked.discard(layer)
+        self._marked.difference_update(_INSIDE_OF.get(layer, ()))
+        for own in self._own_layers.values():
+            self._marked.difference_update(p.name for p in own.parts if layer in p.inside)
 
     def _writing(self) -> AbstractContextManager[None]:
         return self._watch.paused() if self._watch else nullcontext()

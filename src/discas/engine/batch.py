@@ -28,7 +28,7 @@ from discas.system.terminal_text import printable
 log = logging.getLogger("discas")
 
 # Short documents travel together, since a trip to a worker takes longer than they do.
-_BATCH_DOCUMENTS: Final = 32
+_BATCH_DOCUMENTS: Final = 64
 _BATCH_BYTES: Final = 16_000
 # Outcomes are taken in input order; this many keep a worker busy behind a long document.
 _BATCHES_AHEAD: Final = 12
@@ -194,7 +194,9 @@ class _Run:
 
         alone = isinstance(executor, InProcess)
         share = self.worklist.total // (executor.size() * _BATCHES_AHEAD)
-        most = 1 if alone else max(1, min(share, _BATCH_DOCUMENTS))
+        most = max(1, min(share, _BATCH_DOCUMENTS))
+        if isinstance(executor, InProcess):
+            most = _BATCH_DOCUMENTS if executor.worker.pipeline.is_bundled else 1
         for batch in self._batches(most, resume):
             waiting.append((batch, executor.submit([task.found for task in batch])))
             while len(waiting) > (0 if alone else executor.size() * _BATCHES_AHEAD):

@@ -17,6 +17,7 @@ KEEP_CHOICES: Final = {
 }
 REPLACE_CHOICES: Final = {"tokens": ("Token", "Sentence"), "sentences": ("Sentence",)}
 RELATION_LAYERS: Final = frozenset(RELATIONS.names)
+_BUILT_IN_NAMES: Final = frozenset(LAYERS)
 _SYNTAX: Final = frozenset(n for layer in BUILT_IN if not layer.is_discourse for n in layer.names)
 
 
@@ -79,9 +80,7 @@ def stale_layers(document: Document, replaced: Iterable[str], kept: Set[str]) ->
 
 def clear(document: Document, layers: Set[str]) -> None:
     # Tokens go last: the other layers are found through them.
-    for layer in [*sorted(layers - set(LAYERS)), *reversed(LAYERS)]:
-        if layer not in layers:
-            continue
+    for layer in [*sorted(layers - _BUILT_IN_NAMES), *filter(layers.__contains__, LAYERS[::-1])]:
         if layer == "Relation:sense":
             # EntRel and Hypophora have their type as their sense, which no sense stage predicts.
             document.relations = [

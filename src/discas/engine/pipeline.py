@@ -1,7 +1,7 @@
-"""A checked pipeline, which takes one document at a time through its stages."""
+"""A checked pipeline, which takes documents through its stages."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Generator, Iterable, Iterator, Sequence, Set
 from time import perf_counter
 from typing import Any
 
@@ -58,6 +58,9 @@ class Pipeline:
                 need: self.resources[need] for need in stage.annotator.needs
             }
         self._typesystems = list(filter(None, map(_typesystem, self.stages)))
+        self._takes_raw_text = False
+        self.is_bundled = all(c.factory.__module__.startswith("discas.") for c in spec.components)
+        """Whether it has no plug-in, which might keep state from one stage to the next."""
 
     def load(self) -> None:
         annotators = {stage.id: stage.annotator for stage in self.stages}
@@ -81,6 +84,30 @@ class Pipeline:
             document.declare(layer)
 
     def process(self, document: Document) -> None:
+        for _ in self._steps(document):
+            pass
+
+    def process_together(self, documents: Sequence[Document]) -> list[Exception | None]:
+        """`process` for each, with what it raised. No document's result depends on the others.
+
+        Each stage does them all before the next begins. Its code and its model then stay in the
+        CPU's caches, which counts for short texts.
+        """
+        errors: list[Exception | None] = [None] * len(documents)
+        running = dict(enumerate(map(self._steps, documents)))
+        while running:
+            for number, steps in list(running.items()):
+                try:
+                    next(steps)
+                except StopIteration:
+                    del running[number]
+                except Exception as error:
+                    errors[number] = error
+                    del running[number]
+        return errors
+
+    def _steps(self, document: Document) -> Iterator[None]:
+        """It pauses before each stage, unless a plug-in might notice."""
         checks.check_size(document)
         earlier = document.analysis
         if self.stages and earlier and "detected_language" in earlier.details:
@@ -93,14 +120,19 @@ class Pipeline:
         document.analysis = None
         if document.text.strip():
             language = check_language(document, self.spec.language, self.spec.name)
-            inherited = self._annotate(document)
+            inherited = yield from self._annotate(document)
         else:
             language, inherited = None, self.kept & set(DISCOURSE_LAYERS)
         if self.analysis:
             document.analysis = for_document(self.analysis, inherited, self.kept, earlier, language)
 
-    def _annotate(self, document: Document) -> frozenset[str]:
-        """Run the stages, and return the layers that the document brought and they left."""
+    def _make_way(self, document: Document) -> tuple[frozenset[str], frozenset[str]]:
+        """Clear what the stages replace. It returns the layers to keep, and all that are left."""
+        if document.is_blank:
+            if not self._takes_raw_text:
+                checks.check_document(document, self.stages)
+                self._takes_raw_text = True
+            return frozenset(), frozenset()
         given = given_layers.given_layers(document, self.kept)
         # All of it goes first, so that no stage sees what a later one is about to replace.
         replaced: set[str] = set()
@@ -113,8 +145,14 @@ class Pipeline:
         checks.check_document(document, (s for s in self.stages if not _all_given(s, given)))
         checks.check_sentences(document)
         names = (name for layer in document.layers for name in layer.names)
-        inherited = frozenset(filter(document.is_annotated, names))
+        return given, frozenset(filter(document.is_annotated, names))
+
+    def _annotate(self, document: Document) -> Generator[None, None, frozenset[str]]:
+        """Run the stages, and return the layers that the document brought and they left."""
+        given, inherited = self._make_way(document)
         for stage in self.stages:
+            if self.is_bundled:
+                yield
             provides = stage.annotator.provides
             if _all_given(stage, given) and all(
                 given_layers.is_complete(document, p) for p in provides
@@ -152,7 +190,7 @@ def _run(stage: Stage, document: Document, given: Set[str]) -> None:
     annotator = stage.annotator
     # A stage that also requires a layer refines it.
     given_layers.clear(document, annotator.provides - annotator.requires - given)
-    if "Token" in annotator.provides - given:
+    if not given or "Token" in annotator.provides - given:
         process_checked(annotator, document)
         return
     tokens, sentences = document.tokens, document.sentences

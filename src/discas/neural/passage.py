@@ -17,6 +17,10 @@ _BLOCK: Final = 3000
 _BLOCK_MARGIN: Final = 400
 
 
+def _sentence_starts(document: Document) -> Flags:
+    return flags_at([sentence.start for sentence in document.sentences], len(document.tokens))
+
+
 class Block(NamedTuple):
     """A passage that starts at token `offset`. Results count for `own`; the rest is context."""
 
@@ -46,7 +50,7 @@ class Passage:
         cls, document: Document, gold: frozenset[str] = frozenset(), layout: bool = False
     ) -> "Passage":
         words, paragraphs = document.derived(laid_out_layers if layout else text_layers, "tokens")
-        sentences = flags_at([sentence.start for sentence in document.sentences], len(words))
+        sentences = document.derived(_sentence_starts, "tokens", "sentences")
         layers = document.edus, document.relations
         places, language = range(len(words)), base_language(document.language)
         return cls(words, paragraphs, sentences, *layers, document, places, gold, language)

@@ -111,6 +111,8 @@ def _is_filled(line: _Line) -> bool:
 
 def _lines(text: str) -> Iterator[_Line]:
     for found in _LINE.finditer(text):
+        if not found[0]:
+            continue  # After the last line.
         indent = len(margin[0]) if (margin := _INDENT.match(found[1])) else 0
         line = found[1][indent:].rstrip()
         openers = ((kind, pattern.match(line)) for kind, pattern in _OPENERS.items())
@@ -128,7 +130,7 @@ def _wrapped(lines: Sequence[_Line]) -> list[_Line]:
 
 
 def _blocks_of_paragraph(lines: Sequence[_Line], width: float) -> Iterator[Block]:
-    items = _items(lines, width)
+    items = _items(lines, width) if any(line.kind for line in lines) else set()
     one_per_line = not items and _is_bare_list(lines)
     first = 0
     for index, line in enumerate(lines):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.core.layers.built_in import LAYERS
 from discas.core.reader_writer import Origin, ReadOptions, Rendered, Writer
@@ -65,6 +66,18 @@ class Outcome:
         finally:
             self.seconds[step] += time.perf_counter() - started
 
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Whatever a reader, stage or writer raises costs one document."""
+        try:
+            with no_exit():
+                yield
+        except ConfigurationError:
+            raise
+        except Exception as error:
+            stage = "".join(f"{note}: " for note in getattr(error, "__notes__", ()))
+            self.error, self.rendered = stage + explain(error), {}
+
 
 def worker_died(found: Found) -> Outcome:
     return Outcome(
@@ -91,34 +104,36 @@ class Worker:
 
     def __call__(self, batch: Sequence[Found]) -> list[Outcome]:
         self.load()
-        return [self._outcome(found) for found in batch]
+        if not self.pipeline.is_bundled:
+            return [outcome for found in batch for outcome in self._outcomes([found])]
+        return self._outcomes(batch)
 
-    def _outcome(self, found: Found) -> Outcome:
-        outcome = Outcome(found.source.id)
-        outcome.seconds["load"], self._loading_seconds = self._loading_seconds, 0.0
-        try:
-            with no_exit():
-                self._process(found, outcome)
-        except ConfigurationError:
-            raise
-        except Exception as error:  # Whatever a stage raises costs one document.
-            stage = "".join(f"{note}: " for note in getattr(error, "__notes__", ()))
-            outcome.error, outcome.rendered = stage + explain(error), {}
-        return outcome
-
-    def _process(self, found: Found, outcome: Outcome) -> None:
-        with outcome.timing("read"):
-            kept = None if self.job.all_gold else self.pipeline.kept
-            document = read_document(found, self.job.options, kept)
-        outcome.id, outcome.notices = document.id, document.notices
+    def _outcomes(self, batch: Sequence[Found]) -> list[Outcome]:
+        outcomes = [Outcome(found.source.id) for found in batch]
+        outcomes[0].seconds["load"], self._loading_seconds = self._loading_seconds, 0.0
+        kept = None if self.job.all_gold else self.pipeline.kept
+        read: list[tuple[Found, Outcome, Document]] = []
+        for found, outcome in zip(batch, outcomes, strict=True):
+            with outcome.catching(), outcome.timing("read"):
+                document = read_document(found, self.job.options, kept)
+                outcome.id, outcome.notices = document.id, document.notices
+                read.append((found, outcome, document))
         self.pipeline.seconds.clear()
-        self.pipeline.process(document)
-        for stage, seconds in self.pipeline.seconds.items():
-            outcome.seconds[f"stage {stage}"] = seconds
-        outcome.words = len(document.tokens) or len(document.text.split())
+        errors = self.pipeline.process_together([document for *_, document in read])
+        seconds = {f"stage {stage}": own for stage, own in self.pipeline.seconds.items()}
+        outcomes[0].seconds.update(seconds)
         scorers = (getattr(each.annotator, "score_links", None) for each in self.pipeline.stages)
-        scorer = next(filter(None, scorers), None)
-        origin = Origin(found.source, frozenset(LAYERS) if kept is None else kept, scorer)
+        scorer, layers = next(filter(None, scorers), None), frozenset(LAYERS)
+        for (found, outcome, document), error in zip(read, errors, strict=True):
+            with outcome.catching():
+                if error:
+                    raise error
+                origin = Origin(found.source, layers if kept is None else kept, scorer)
+                self._render(document, origin, outcome)
+        return outcomes
+
+    def _render(self, document: Document, origin: Origin, outcome: Outcome) -> None:
+        outcome.words = len(document.tokens) or len(document.text.split())
         for name, writer in self.writers.items():
             with outcome.timing(f"writer {name}"):
                 rendered = writer.render_input(document, origin)

@@ -92,9 +92,10 @@ class HeadSession:
     def __init__(self, graph: bytes, small: bool = False) -> None:
         self.graph = graph
         self._session = _session(graph, small)
+        self._output = [self._session.get_outputs()[0].name]
 
     def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
-        scores: Floats = self._session.run(None, {"vectors": vectors, **inputs})[0]
+        scores: Floats = self._session.run(self._output, {"vectors": vectors, **inputs})[0]
         return scores
 
 
@@ -105,6 +106,8 @@ class Ensemble:
         self.members = [HeadSession(graph, small) for graph in graphs]
 
     def __call__(self, vectors: Floats, inputs: Inputs) -> Floats:
+        if len(self.members) == 1:
+            return self.members[0](vectors, inputs)
         return self.mean([vectors] * len(self.members), inputs)
 
     def mean(self, vectors: Iterable[Floats], inputs: Inputs) -> Floats:

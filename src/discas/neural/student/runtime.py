@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -17,6 +18,8 @@ KIND: Final = "student"
 _DEFINING: Final = ("graph", "scales", "table", "words")
 _PIECE: Final = 3000
 _MARGIN: Final = 100
+# So few tokens are done before another thread has woken.
+_SHORT: Final = 200
 
 
 class Shape(NamedTuple):
@@ -61,7 +64,9 @@ class StudentRuntime(PassageEncoder):
     def __init__(self, stored: StoredStudent) -> None:
         self._vocabulary, self._width = stored.vocabulary(), stored.shape.width
         self._table, self._scales = stored.arrays["table"], stored.arrays["scales"][:, 0]
-        self._body = HeadSession(stored.arrays["int8"].tobytes())
+        graph = stored.arrays["int8"].tobytes()
+        self._body = cache(partial(HeadSession, graph))
+        self._body(False)
 
     def encode_passage(self, passage: Passage) -> Vectors:
         rows = self._vocabulary.rows(passage)
@@ -70,6 +75,7 @@ class StudentRuntime(PassageEncoder):
             low = max(start - _MARGIN, 0)
             shown = rows[low : start + _PIECE + _MARGIN]
             words = self._scales[shown][:, None] @ self._table[shown].astype(np.float32)
-            states = self._body(words.reshape(1, len(shown), -1), {})[0]
+            body = self._body(len(shown) <= _SHORT)
+            states = body(words.reshape(1, len(shown), -1), {})[0]
             vectors[start : start + _PIECE] = states[start - low :][:_PIECE]
         return vectors

@@ -20,6 +20,8 @@ CONNECTIVE_BUCKETS: Final = 1024
 REACH: Final = 12
 """How many units on either side of its anchor a relation's arguments may extend."""
 NONEXPLICIT_TYPES: Final = ("none", "Implicit", "EntRel", "Hypophora")
+_COLUMN_STARTS: Final = CODES_PER_COLUMN * np.arange(32)
+_TRUE: Final = np.ones(1, bool)
 
 
 def codes_of(*columns: ArrayLike) -> Indices:
@@ -28,7 +30,7 @@ def codes_of(*columns: ArrayLike) -> Indices:
     for number, column in enumerate(columns):
         rows[..., number] = column
     np.minimum(np.maximum(rows, 0, out=rows), CODES_PER_COLUMN - 1, out=rows)
-    rows += np.arange(0, CODES_PER_COLUMN * len(columns), CODES_PER_COLUMN)
+    rows += _COLUMN_STARTS[: len(columns)]
     return rows
 
 
@@ -57,15 +59,15 @@ def segment_starts(passage: Passage) -> Indices:
 
 def starts_within(starts: Indices, offset: int, length: int) -> Indices:
     """A document's segment starts as those of one block, which opens with one."""
-    low, high = np.searchsorted(starts, [offset + 1, offset + length])
-    return np.append(0, starts[low:high] - offset)
+    low, high = starts.searchsorted([offset + 1, offset + length])
+    return np.concatenate(([0], starts[low:high] - offset))
 
 
 def unit_starts(passage: Passage) -> Indices:
     """Arguments are made of units: the flat segments, also cut at sentences and connectives."""
     connectives = [relation.anchor for relation in passage.relations if relation.connective]
     starts = edu_edges(passage) | passage.sentence_starts | flags_at(connectives, len(passage))
-    return np.flatnonzero(starts)
+    return starts.nonzero()[0]
 
 
 def unit_of(starts: Indices, tokens: ArrayLike) -> Indices:
@@ -73,15 +75,14 @@ def unit_of(starts: Indices, tokens: ArrayLike) -> Indices:
 
 
 def token_inputs(passage: Passage) -> Inputs:
-    sentence_ends = np.append(passage.sentence_starts[1:], True)
+    sentence_ends = np.concatenate((passage.sentence_starts[1:], _TRUE))
     return {"codes": codes_of(passage.paragraph_starts, passage.sentence_starts, sentence_ends)}
 
 
 def segment_inputs(passage: Passage, starts: Indices, *more: ArrayLike) -> Inputs:
-    stops = np.append(starts[1:], len(passage))
-    sentences, paragraphs = (
-        np.append(flags, True) for flags in (passage.sentence_starts, passage.paragraph_starts)
-    )
+    stops = np.concatenate((starts[1:], [len(passage)]))
+    sentences = np.concatenate((passage.sentence_starts, _TRUE))
+    paragraphs = np.concatenate((passage.paragraph_starts, _TRUE))
     layout = (sentences[starts], sentences[stops], paragraphs[starts], paragraphs[stops])
     return {
         "starts": starts,
