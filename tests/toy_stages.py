@@ -84,6 +84,7 @@ class Arguments(Annotator):
 
 
 class Senses(Annotator):
+    own_senses = ("Toy",)
     requires = frozenset({"Connective"})
     provides = frozenset({"Relation:sense"})
 

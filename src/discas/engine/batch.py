@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from time import monotonic
 from typing import Final
 
 from discas.core.errors import ConfigurationError, DiscasError, InputError
-from discas.engine.failures import explain, is_held_open, no_exit
-from discas.engine.inputs.discovery import Finder, check_exist
+from discas.engine.failures import explain, no_exit
+from discas.engine.inputs.discovery import Finder, Found, check_exist
 from discas.engine.output.folder import FolderOutput
 from discas.engine.output.obstacles import refuse_obstacles
 from discas.engine.output.outputs import Losses, Output, StreamOutput
@@ -23,6 +24,7 @@ from discas.engine.summary import Summary
 from discas.engine.workers.executors import Executor, InProcess, LocalProcesses, default_workers
 from discas.engine.workers.job import Job, Outcome
 from discas.formats.tables.metadata import MetadataTable
+from discas.storage.files import is_held_open
 from discas.system.terminal_text import printable
 
 log = logging.getLogger("discas")
@@ -32,6 +34,7 @@ _BATCH_DOCUMENTS: Final = 64
 _BATCH_BYTES: Final = 16_000
 # Outcomes are taken in input order; this many keep a worker busy behind a long document.
 _BATCHES_AHEAD: Final = 12
+_QUIET_SECONDS: Final = 5
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,7 @@ def run_job(
             finder.on_open = worklist.add_input
             finder.skips_results = True
             progress(summary)
-            for found in finder.find(inputs):
-                worklist.add(found)
-                summary.total = worklist.total
-                progress(summary)
+            _list(finder.find(inputs), worklist, summary, progress)
             given = (reader.create().provides for reader in worklist.readers.values())
             job = replace(job, given=frozenset().union(*given))
             if worklist.total:
@@ -97,6 +97,23 @@ def run_job(
     for name, losses in summary.losses.items():
         log.warning("%s cannot hold: %s.", name, "; ".join(losses))
     return summary
+
+
+def _list(
+    documents: Iterator[Found],
+    worklist: Worklist,
+    summary: Summary,
+    progress: Callable[[Summary], object],
+) -> None:
+    last_report = monotonic()
+    for found in documents:
+        worklist.add(found)
+        summary.total = worklist.total
+        progress(summary)
+        if monotonic() - last_report >= _QUIET_SECONDS:
+            last_report = monotonic()
+            if worklist.total > _BATCH_DOCUMENTS:
+                log.info("Found %s documents so far.", f"{worklist.total:,}")
 
 
 def _folder_output(

@@ -1,24 +1,13 @@
 """Saying in one line what went wrong with a document."""
 
-import os
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final
 
 from discas.core.errors import DiscasError, InputError
 from discas.core.secret import without_secrets
-
-HELD_OPEN: Final = "Another program, such as Excel, has it open. Close it there and try again."
-
-
-def is_held_open(error: BaseException) -> bool:
-    """Windows denies access to a file that is open elsewhere, whatever its permissions are."""
-    if not (isinstance(error, PermissionError) and (file := error.filename2 or error.filename)):
-        return False
-    is_file = os.path.isfile(file) and os.access(Path(file).parent, os.W_OK)  # noqa: PTH113
-    return is_file and os.access(file, os.R_OK | os.W_OK)
+from discas.storage.files import HELD_OPEN, is_held_open
 
 
 def explain(error: Exception) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from discas.core import limits
 from discas.core.errors import InputError
 from discas.core.reader_writer import Source
-from discas.storage.files import decode, encoding_of, undecodable
+from discas.storage.files import cannot_read, decode, encoding_of, undecodable
 
 HEAD_BYTES = 4_000
 _PIECE_LENGTH = 1 << 20
@@ -51,7 +51,7 @@ def bytes_of(source: Source) -> bytes:
     try:
         return source.path.read_bytes() if source.content is None else source.content
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source.path) from None
+        raise cannot_read(error, source.path) from None
 
 
 def head_of(source: Source) -> bytes:
@@ -62,7 +62,7 @@ def head_of(source: Source) -> bytes:
         with source.path.open("rb") as file:
             return file.read(HEAD_BYTES)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source.path) from None
+        raise cannot_read(error, source.path) from None
 
 
 def text_of(source: Source, encoding: str = "utf-8") -> str:
@@ -88,7 +88,7 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIOWrapper]:
     except UnicodeError:
         raise undecodable(encoding, path) from None
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
+        raise cannot_read(error, path) from None
 
 
 def stream_text(path: Path, encoding: str, piece_length: int | None = None) -> Iterator[str]:

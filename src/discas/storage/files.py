@@ -1,6 +1,7 @@
 """Reading text files and writing files atomically."""
 
 import codecs
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,20 @@ _LOOKALIKES: Final = {"utf-16": b"\0", "utf-32": b"\0", "iso2022": b"\x1b"}
 _MARKED: Final = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _EMPTY: Final = {b"": _UTF8} | {"\ufeff".encode(name): name for name in _MARKED}
 _BLOCK_BYTES: Final = 1 << 20
+HELD_OPEN: Final = "Another program, such as Excel, has it open. Close it there and try again."
+
+
+def is_held_open(error: BaseException) -> bool:
+    """Windows denies access to a file that is open elsewhere, whatever its permissions are."""
+    if not (isinstance(error, PermissionError) and (file := error.filename2 or error.filename)):
+        return False
+    is_file = os.path.isfile(file) and os.access(Path(file).parent, os.W_OK)  # noqa: PTH113
+    return is_file and os.access(file, os.R_OK | os.W_OK)
+
+
+def cannot_read(error: OSError, path: Path) -> InputError:
+    cause = HELD_OPEN if is_held_open(error) else error.strerror
+    return InputError(f"cannot be read: {cause}", path)
 
 
 def _decoded(content: bytes, encoding: str) -> tuple[str | None, str]:
@@ -107,7 +122,7 @@ def read_text(path: Path, encoding: str = _UTF8) -> str:
     try:
         return decode(path.read_bytes(), path, encoding)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from None
+        raise cannot_read(error, path) from None
 
 
 @contextmanager

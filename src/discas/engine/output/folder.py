@@ -352,7 +352,7 @@ class FolderOutput(Output):
         writer = self.writers.get(format) or (spec and spec.create())
         for name, pieces in writer.collect(Parts(self.record, format)) if writer else ():
             self._spare_inputs([name])
-            self.shared_ledger.check([self.record.path(name)])
+            self._check_collection(self.record.path(name))
             self.record.write({name: pieces}, "collection", format)
             written.append(name)
         if writer:
@@ -365,6 +365,13 @@ class FolderOutput(Output):
         for notice in self._clear_away(stale, self.shared_ledger):
             log.warning("warning: %s", notice)
         self._forget_absent(names)
+
+    def _check_collection(self, path: Path) -> None:
+        """It was free when the run began, but may have been opened or edited since."""
+        try:
+            self.shared_ledger.check([path])
+        except ConfigurationError as error:
+            raise ConfigurationError(f"{error} With --resume, no document is redone.") from None
 
     def conclude(self, failures: Iterator[str]) -> Path | None:
         if not self._has_begun:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, DiscasError
-from discas.engine.failures import HELD_OPEN, is_held_open
+from discas.engine.failures import explain
 from discas.engine.output.migration import OLD_RECORDS
 from discas.engine.output.record import RECORD, Content, Record, has_record
 from discas.engine.output.released import checksum
+from discas.storage.files import HELD_OPEN, is_held_open
 
 _OF_SEVERAL_COMMANDS: Final = "TypeSystem.xml"
 _MOST_NAMED: Final = 5
@@ -91,6 +92,8 @@ class Ledger:
         try:
             self._record.make_lasting()
             yield
+        except PermissionError as error:
+            raise DiscasError(f"cannot write {explain(error)}") from None
         except sqlite3.Error as error:
             raise DiscasError(f"cannot write the folder's record: {error}.", self.folder) from None
 

@@ -15,6 +15,7 @@ from discas.core.errors import ConfigurationError, DiscasError
 from discas.engine.config.specs import ComponentSpec
 from discas.engine.inputs.discovery import Found
 from discas.engine.workers.job import Job, Outcome, Worker, worker_died
+from discas.system.processes import deaf_to_ctrl_c
 from discas.system.threads import usable_cores
 
 # Fewer are done before a worker has started.
@@ -77,14 +78,13 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
-            # Ctrl-C is for the parent, which then stops its workers.
-            start_new_session=True,
+            **deaf_to_ctrl_c(),
         )
 
     def ask(self, request: Job | Sequence[Found]) -> Any:
         assert self.process.stdin and self.process.stdout
         try:
-            self.process.stdin.write(pickle.dumps(request))
+            self.process.stdin.write(pickle.dumps(pickle.dumps(request)))
             self.process.stdin.flush()
             answer = pickle.load(self.process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):

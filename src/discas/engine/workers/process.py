@@ -2,39 +2,41 @@
 
 import os
 import pickle
-import sys
 import threading
-import time
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import BinaryIO
 
 from discas.core.errors import ConfigurationError, DiscasError
 from discas.engine.failures import explain
 from discas.engine.workers.job import Worker
 from discas.system.garbage_collection import collect_rarely
+from discas.system.processes import private_pipes
 
 
-def _end_with_parent(parent: int) -> None:
-    """A closed pipe would be noticed only after the document in hand, which may be long."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
+    """The pipe closes when the parent ends, and so does this process, even within a document."""
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            requests.put(pickle.load(pipe))
     os._exit(1)
 
 
-def serve(requests: BinaryIO, answers: BinaryIO) -> None:
+def serve(pipe: BinaryIO, answers: BinaryIO) -> None:
+    """Each request is pickled twice, so that plug-ins are imported in the main thread."""
+
     def answer(value: object) -> None:
         answers.write(pickle.dumps(value))
         answers.flush()
 
+    requests = SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     try:
-        threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-        worker = Worker(pickle.load(requests))
+        worker = Worker(pickle.loads(requests.get()))
         worker.load()
         answer(None)
         while True:
-            answer(worker(pickle.load(requests)))
-    except (EOFError, BrokenPipeError):
-        pass
+            answer(worker(pickle.loads(requests.get())))
     except DiscasError as error:
         answer(error)
     except Exception as error:
@@ -43,7 +45,6 @@ def serve(requests: BinaryIO, answers: BinaryIO) -> None:
 
 if __name__ == "__main__":
     collect_rarely()
-    # What a stage prints must not get into the answers.
-    with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as channel:
-        os.dup2(2, 1)
-        serve(sys.stdin.buffer, channel)
+    with suppress(OSError):  # The parent is gone.
+        serve(*private_pipes())
+    os._exit(1)
