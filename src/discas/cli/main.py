@@ -19,6 +19,7 @@ from discas.cli import (
     find,
     inception_layers,
     inception_project,
+    methods,
     review,
     run,
     sample,
@@ -29,7 +30,9 @@ from discas.cli import (
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
 from discas.core.version import __version__
+from discas.engine.failures import explain
 from discas.system.garbage_collection import collect_late
+from discas.system.terminal_text import write_any_character
 
 app = typer.Typer(
     add_completion=False,
@@ -66,6 +69,7 @@ app.command("stats")(stats.stats)
 app.command("find")(find.find)
 app.command("sample")(sample.sample)
 app.command("review")(review.review)
+app.command("methods")(methods.methods)
 app.command("agree")(agree.agree)
 app.command("summary")(extracts.summary)
 app.command("chunks")(extracts.chunks)
@@ -88,17 +92,17 @@ def execute(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except DiscasError as error:
-        tell(f"error: {error}")
+        tell(f"error: {explain(error)}")
         return 2 if isinstance(error, ConfigurationError) else 1
     except OSError as error:
         if error.errno != errno.EPIPE:
-            place = f"{error.filename}: " if error.filename else ""
-            tell(f"error: {place}{error.strerror or error}")
+            tell(f"error: {explain(error)}")
         return 1
     return 0
 
 
 def main() -> None:
+    write_any_character()
     # Stages work on small arrays, where a pool of BLAS threads costs more than it gains.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # pydantic would read the metadata of every installed package, in search of its own plug-ins.
