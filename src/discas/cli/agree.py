@@ -16,13 +16,14 @@ def agree(
         list[Path],
         typer.Argument(
             metavar="A B...",
-            help="Each annotator's file or folder, or an INCEpTION project with several.",
+            help="Each annotator's file or folder, a folder that several have checked with "
+            "`discas review`, or an INCEpTION project.",
         ),
     ],
     users: Annotated[
         list[str] | None,
         typer.Option(
-            "--annotator", metavar="USER", help="Only these users of a project. Repeatable."
+            "--annotator", metavar="USER", help="Only these checkers or users. Repeatable."
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="The same as --to json.")] = False,
@@ -33,6 +34,7 @@ def agree(
     output: shared.OutputFile = None,
     overwrite: options.Overwrite = False,
     reader: options.FromFormat = None,
+    overrides: shared.ReaderSettings = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Measure annotators' agreement by F1, kappa and alpha, and list where they differ."""
@@ -44,8 +46,8 @@ def agree(
 
     destination = Destination(Form.json if as_json else to, output, overwrite)
     check_exist(inputs)
-    annotators = annotators_of(inputs, users or ())
-    documents, unread = read_versions(annotators, reader, encoding)
+    annotators = annotators_of(inputs, users or (), overrides or ())
+    documents, unread = read_versions(annotators, reader, overrides or (), encoding)
     agreement = Agreement([annotator.name for annotator in annotators], documents)
     if destination.form == Form.text:
         destination.write_lines(report.agreement_lines(agreement))

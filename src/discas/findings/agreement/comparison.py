@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.evaluation.alignment import align
 from discas.evaluation.counts import Counts, exact
-from discas.findings.agreement.annotators import Versions
+from discas.findings.agreement.changes import Changes, changes
 from discas.findings.agreement.coefficients import cohen_kappa, krippendorff_alpha, observed
 from discas.findings.agreement.disagreements import Disagreement, disagreements
 from discas.findings.agreement.measures import MEASURES, Marks, Measure
+from discas.findings.agreement.versions import TASKS, Task, Version, Versions
 from discas.findings.corpus.outline import has_record
+from discas.review.coverage import is_for_checking
 
 log = logging.getLogger("discas")
 
@@ -62,10 +64,12 @@ class Agreement:
         self._practised = {
             (annotator, key)
             for versions in documents.values()
-            for annotator, document in versions.items()
+            for annotator, version in versions.items()
             for key, measure in MEASURES.items()
-            if measure.needs.is_in(document)
+            if measure.needs.is_in(version.document)
         }
+        self._changes: dict[tuple[str, Task], Changes] = defaultdict(Changes)
+        self._uncompared: list[str] = []
         for name, versions in documents.items():
             try:
                 self._add(name, versions)
@@ -74,39 +78,75 @@ class Agreement:
                 self.failed += 1
         if not self.overall():
             raise InputError(
-                "there is nothing to compare: no two have annotated the same layer of a text."
+                "there is nothing to compare: no two have annotated the same layer of the same "
+                "sentences. Of a sample, only the sentences that are marked as checked count."
             )
+        if self._uncompared:
+            message = "Left out %d document(s) in which no two have checked the same, such as %s."
+            log.warning(message, len(self._uncompared), self._uncompared[0])
 
-    def _has_annotated(self, annotator: str, document: Document, key: str) -> bool:
-        needs = MEASURES[key].needs
+    def _has_annotated(self, annotator: str, version: Version, key: str) -> bool:
+        needs, document = MEASURES[key].needs, version.document
         # Someone who marks connectives elsewhere, and has worked on this text, found none here.
         found_none = needs.may_be_empty and not has_record(document)
-        return needs.is_in(document) or (found_none and (annotator, key) in self._practised)
+        return version.has_seen(needs.layers) and (
+            needs.is_in(document) or (found_none and (annotator, key) in self._practised)
+        )
 
     def _add(self, name: str, versions: Versions) -> None:
-        first = next(filter(lambda version: version.tokens, versions.values()), None)
-        first = first or next(iter(versions.values()))
-        aligned = {annotator: align(first, version) for annotator, version in versions.items()}
+        documents = [version.document for version in versions.values()]
+        first = max(documents, key=lambda own: (bool(own.tokens), is_for_checking(own)))
+        aligned = {annotator: align(first, own.document) for annotator, own in versions.items()}
         openers = {0}.union(s.start for version in aligned.values() for s in version.sentences)
-        by_measure = {}
-        for key, measure in MEASURES.items():
-            marks = {
-                annotator: _marks(measure, document, openers)
-                for annotator, document in aligned.items()
-                if self._has_annotated(annotator, versions[annotator], key)
+        all_marks = {
+            key: {
+                annotator: _marks(measure, aligned[annotator], openers)
+                for annotator, version in versions.items()
+                if self._has_annotated(annotator, version, key)
             }
-            if len(marks) < 2:
-                continue
-            by_measure[key], size = marks, len(first.tokens)
-            inner = size - sum(start < size for start in openers)
-            tokens = {"token": size, "inner token": inner}.get(measure.units or "")
-            self._all[key].add(list(marks.values()), tokens)
-            for a, b in combinations(marks, 2):
-                tally = self._pairs[a, b][key]
-                tally.add([marks[a], marks[b]], tokens)
-                tally.counts += exact(marks[a].items(), marks[b].items())
-        self.disagreements += disagreements(name, first, by_measure)
-        self.documents += 1
+            for key, measure in MEASURES.items()
+        }
+        compared: dict[tuple[str, Task], set[int]] = defaultdict(set)
+        found = []
+        for workers, tokens in _stretches(versions, first).items():
+            by_measure = {}
+            for key, measure in MEASURES.items():
+                marks = {
+                    annotator: {unit: label for unit, label in own.items() if unit.token in tokens}
+                    for annotator, own in all_marks[key].items()
+                    if (annotator, measure.task) in workers
+                }
+                if len(marks) > 1:
+                    by_measure[key] = marks
+                    sizes = {"token": len(tokens), "inner token": len(tokens - openers)}
+                    self._count(key, marks, sizes.get(measure.units or ""))
+                    for annotator in marks:
+                        compared[annotator, measure.task] |= tokens
+            found += disagreements(name, first, by_measure)
+        self.disagreements += sorted(found, key=lambda each: each.begin)
+        for (annotator, task), tokens in compared.items():
+            if before := versions[annotator].pre_annotation:
+                own = changes(align(first, before), aligned[annotator], task, tokens)
+                self._changes[annotator, task] = self._changes[annotator, task].plus(own)
+        if compared:
+            self.documents += 1
+        else:
+            self._uncompared.append(name)
+
+    def _count(self, key: str, marks: Mapping[str, Marks], tokens: int | None) -> None:
+        self._all[key].add(list(marks.values()), tokens)
+        for a, b in combinations(marks, 2):
+            tally = self._pairs[a, b][key]
+            tally.add([marks[a], marks[b]], tokens)
+            tally.counts += exact(marks[a].items(), marks[b].items())
+
+    def changes(self) -> dict[str, dict[Task, Changes]]:
+        """For each annotator who was shown a pre-annotation, in the parts that were compared."""
+        found: dict[str, dict[Task, Changes]] = defaultdict(dict)
+        for annotator, task in product(self.annotators, TASKS):
+            if (own := self._changes[annotator, task]).shown:
+                found[annotator][task] = own
+        return found
 
     def pairs(self) -> dict[tuple[str, str], dict[str, Scores]]:
         return {
@@ -128,6 +168,18 @@ class Agreement:
                 count = sum(units.values()) if measure.units else None
                 overall[key] = Scores(f1, count, alike, kappa, krippendorff_alpha(units))
         return overall
+
+
+def _stretches(versions: Versions, first: Document) -> dict[frozenset[tuple[str, Task]], set[int]]:
+    """The tokens, grouped by who has done which task on them."""
+    done = {
+        (annotator, task): version.worked_on(task, first.tokens)
+        for (annotator, version), task in product(versions.items(), TASKS)
+    }
+    stretches = defaultdict(set)
+    for token in range(len(first.tokens)):
+        stretches[frozenset(who for who, tokens in done.items() if token in tokens)].add(token)
+    return stretches
 
 
 def _marks(measure: Measure, document: Document, openers: set[int]) -> Marks:

@@ -10,6 +10,7 @@ from discas.core.pdtb_senses import at_level
 from discas.core.spans import flat_segments, runs
 from discas.core.values import Relation, Span
 from discas.evaluation.relation_metrics import comparable
+from discas.findings.agreement.versions import Task
 from discas.findings.corpus import required_layers
 from discas.findings.corpus.required_layers import Annotation
 
@@ -23,6 +24,11 @@ class Unit(NamedTuple):
     occurrence: int = 0
     """Tells apart what one annotator marked twice."""
 
+    @property
+    def token(self) -> int:
+        """Where it stands: a relation at its connective, or else at its Arg2."""
+        return next((part[0].start for part in reversed(self.parts) if part), 0)
+
 
 Marks: TypeAlias = dict[Unit, Hashable]
 _Labelled: TypeAlias = Iterable[tuple[_Parts, Hashable]]
@@ -35,6 +41,14 @@ class Measure(NamedTuple):
     labelled: Callable[[Document], _Labelled]
     units: Literal["token", "inner token", "relation", "link"] | None = None
     """What kappa and alpha count. Free spans have no units that both were shown."""
+
+    @property
+    def task(self) -> Task:
+        tasks: dict[Annotation, Task] = {
+            required_layers.EDUS: "edus",
+            required_layers.LINKS: "links",
+        }
+        return tasks.get(self.needs, "relations")
 
     def marks(self, document: Document) -> Marks:
         marks: Marks = {}

@@ -28,6 +28,18 @@ def _table(title: str, scores: Mapping[str, Scores]) -> Iterator[str]:
     yield from (one_line(title), *table(rows), "")
 
 
+def _changes(agreement: Agreement) -> Iterator[str]:
+    rows = [
+        [one_line(annotator), task.replace("edus", "EDUs"), *(f"{count:,}" for count in counts)]
+        for annotator, own in agreement.changes().items()
+        for task, counts in own.items()
+    ]
+    if rows:
+        yield "What each made of the pre-annotation (two who change nothing agree perfectly)"
+        yield from table([["", "", "Shown", "Changed", "Deleted", "Added"], *rows], names=2)
+        yield ""
+
+
 def agreement_lines(agreement: Agreement) -> Iterator[str]:
     *others, last = agreement.annotators
     title = f"{', '.join(others)} and {last}, on {agreement.documents:,} document(s)"
@@ -36,6 +48,7 @@ def agreement_lines(agreement: Agreement) -> Iterator[str]:
     yield from _table(title, agreement.overall())
     for pair, scores in agreement.pairs().items() if len(others) > 1 else ():
         yield from _table(" and ".join(pair), scores) if scores else ()
+    yield from _changes(agreement)
     count = len(agreement.disagreements)
     more = (
         f". Here are the first {_MOST_LISTED}; --to csv lists all" if count > _MOST_LISTED else ""
@@ -62,6 +75,10 @@ def agreement_json(agreement: Agreement) -> Json:
         "documents": agreement.documents,
         "measures": _measures(agreement.overall()),
         "pairs": [{"annotators": pair, "measures": _measures(scores)} for pair, scores in pairs],
+        "pre_annotation": {
+            annotator: {task: counts._asdict() for task, counts in own.items()}
+            for annotator, own in agreement.changes().items()
+        },
         "disagreements": [each._asdict() for each in agreement.disagreements],
     }
 

@@ -11,7 +11,7 @@ CURATOR: Final = "CURATION_USER"
 UPLOAD: Final = "INITIAL_CAS"
 """The name under which an export has each document as INCEpTION first read it."""
 
-_UNFINISHED_FIX: Final = "--set reader.unfinished=true reads unfinished documents too."
+UNFINISHED_FIX: Final = "--set reader.unfinished=true reads unfinished documents too."
 
 
 class Settings(NamedTuple):
@@ -80,7 +80,7 @@ def chosen_versions(
     uncurated = {document for _, document in (opened if unfinished else finished)} - chosen.keys()
     not_done = everything - uncurated - chosen.keys()
     verb = ("opened" if unfinished else "finished") + (f" by {annotator}" if annotator else "")
-    fix = "" if unfinished else f" {_UNFINISHED_FIX}"
+    fix = "" if unfinished else f" {UNFINISHED_FIX}"
     notices = [
         f"{len(names)} other document(s) of the project {why} and are left out, such as "
         f"{min(names)!r}.{advice}"
@@ -116,11 +116,11 @@ def _why_none(
         count = len({document for _, document in opened})
         return (
             f"none of the {count} document(s) that {annotator or 'anyone'} has opened is marked as "
-            f"finished. Finish them in INCEpTION and export again. {_UNFINISHED_FIX}"
+            f"finished. Finish them in INCEpTION and export again. {UNFINISHED_FIX}"
         )
     is_begun = not unfinished and any(user == CURATOR for user, _ in opened)
     return (
         f"no document's curation is finished, and there are several annotators: "
         f"{', '.join(rivals)}. Choose one: --set reader.annotator={rivals[0]}"
-        + (f". {_UNFINISHED_FIX}" if is_begun else "")
+        + (f". {UNFINISHED_FIX}" if is_begun else "")
     )

@@ -16,7 +16,7 @@ from discas.formats.inception.archives import EXPORT_FIX, Member, typesystems_of
 from discas.formats.inception.names import document_name
 from discas.formats.inception.restoring import restore
 from discas.formats.inception.settings import CURATOR
-from discas.formats.uima.cas_input import built, checked_document, document_of, faults_of
+from discas.formats.uima.cas_input import built, document_of, faults_of
 from discas.formats.uima.cas_json import load_cas_json
 from discas.formats.uima.xmi_input import load_xmi, read_types
 from discas.formats.zips import opened
@@ -65,7 +65,7 @@ def read_upload(member: Member) -> Document | None:
     """The document as the annotators found it, if a project's export has it."""
     cas, place = _loaded(member, member.name, member.content or b"")
     upload = _upload(member, cas)
-    return checked_document(upload, member.id, place) if upload else None
+    return document_of(upload, member.id, place) if upload else None
 
 
 def _loaded(
@@ -117,6 +117,11 @@ def _shown(member: Member) -> set[str]:
         if enabled.get(type_name, not enabled)
         for layer in layers
     }
+
+
+def hidden_layers(member: Member) -> frozenset[str]:
+    """Those of discas's discourse layers that the project did not show."""
+    return frozenset(DISCOURSE_LAYERS) - _shown(member)
 
 
 def _record_what_was_checked(document: Document, member: Member) -> None:
