@@ -1,6 +1,7 @@
 """`discas agree`."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -8,13 +9,16 @@ from findings_support import REASON, RESULT, essay, stored
 from format_support import saved
 from hypothesis import given
 from hypothesis import strategies as st
-from inception_support import Editor, project, xmi_of, zipped
+from inception_support import Editor, Inception, project, xmi_of, zipped
+from review_support import Person
 from sklearn.metrics import cohen_kappa_score
 from tree_support import tower
 
 import discas
+from discas.core.cas import uima
 from discas.core.values import Edu, Token
 from discas.findings.agreement.coefficients import cohen_kappa, krippendorff_alpha
+from discas.storage.corrections import CORRECTIONS
 
 WORDS = "but", "because", "so", "yet"
 
@@ -119,3 +123,71 @@ def test_what_cannot_be_compared_is_named(command, pair):
     stored(b, essay("edited", "because", "but"))
     assert "on 1 document(s)" in command("agree", a, b, status=1)
     assert "such as alone" in command.messages and "edited" in command.messages
+
+
+def changed(report):
+    return {
+        (annotator, task): tuple(counts.values())
+        for annotator, own in report["pre_annotation"].items()
+        for task, counts in own.items()
+    }
+
+
+def test_what_each_changed_is_counted_and_what_was_hidden_is_not(command, tmp_path):
+    folder = stored(tmp_path / "essays", essay("one", *WORDS, None))
+    command("inception-project", folder, "-o", tmp_path / "project.zip")
+    inception = Inception(tmp_path / "project.zip")
+    inception.open("anna", "one.xmi")
+    inception.open("curious", "one.xmi", finish=False)
+    editor = inception.open("ben", "one.xmi")
+    editor.find(uima.RELATION, "so").sense = REASON
+    editor.resize(last := uima.select(editor.cas, uima.ARG2)[-1], (last.end - 4, last.end))
+    editor.delete(editor.find(uima.RELATION, "yet"))
+    editor.add(uima.CONNECTIVE, "and")
+    export = inception.export(tmp_path / "export.zip")
+    report = json.loads(command("agree", export, "--json"))
+    assert "Left out curious, who finished no document" in command.messages
+    assert changed(report) == {
+        ("anna", "relations"): (5, 0, 0, 0),
+        ("ben", "relations"): (5, 2, 1, 1),
+    }
+    assert "connective" in report["measures"] and "segment" not in report["measures"]
+    assert re.search(r"\nben +relations +5 +2 +1 +1\n", command("agree", export))
+    report = json.loads(command("agree", export, "--json", "--set=reader.unfinished=true"))
+    assert report["annotators"] == ["anna", "ben", "curious"]
+
+
+def test_checkers_of_one_sample_are_compared_where_both_have_checked(command, folder, tmp_path):
+    command("sample", folder, "-n", 9, "-o", sample := tmp_path / "sample")
+    anna, ben, blind = Person(sample), Person(sample, "ben"), Person(sample, "cy", blind=True)
+    for position in range(3):
+        anna.do("show", position=position).do("confirm")
+    ben.do("show", position=0).do("reject").do("confirm")
+    ben.do("show", position=1).do("confirm")
+    ben.do("show", position=2).do("reject")
+    blind.do("show", position=2).do("confirm")
+    report = json.loads(command("agree", sample, "--json", "--annotator=anna", "--annotator=ben"))
+    assert (report["documents"], len(report["disagreements"])) == (2, 1)
+    assert changed(report) == {
+        ("anna", "relations"): (2, 0, 0, 0),
+        ("ben", "relations"): (2, 0, 1, 0),
+    }
+    # Each drawn sentence has six tokens. Nobody has checked the context or the EDUs.
+    assert report["measures"]["connective_word"]["units"] == 12
+    assert "segment" not in report["measures"]
+    own = [sample / CORRECTIONS / name for name in ("anna", "ben")]
+    assert json.loads(command("agree", *own, "--json")) == report
+    everyone = json.loads(command("agree", sample, "--json"))
+    assert (everyone["documents"], list(everyone["pre_annotation"])) == (3, ["anna", "ben"])
+    command("agree", sample, "--annotator=ben", "--annotator=cy", status=1)
+    assert "only the sentences that are marked as checked" in command.messages
+
+
+def test_only_the_checked_sentences_of_a_whole_document_are_compared(command, tmp_path):
+    folder = stored(tmp_path / "essays", essay("one", *WORDS))
+    anna, ben = Person(folder), Person(folder, "ben")
+    for position in range(3):
+        anna.do("show", position=position).do("reject").do("confirm")
+    ben.do("show", position=2).do("confirm").do("show", position=3).do("confirm")
+    (row,) = command.rows("agree", folder)
+    assert ("[so]" in row["text"], row["anna"], row["ben"]) == (True, "not marked", "marked")

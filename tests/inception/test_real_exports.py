@@ -6,6 +6,7 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from findings_support import Command
 from inception_support import LINKS, Editor, merged
 from support import bridge
 
@@ -35,6 +36,13 @@ def test_edits_in_the_browser(real, documents_of):
         assert (len(document.relations), len(document.edus)) == (7, 16)
         assert connectives(document) == ["when", "but", "If", "However"]
         assert document.relations[0].confidence is None
+
+
+def test_two_annotators_differ_in_the_one_sense_that_one_changed(real, capfd):
+    report = json.loads(Command(capfd)("agree", real / "two-annotators.zip", "--json"))
+    assert [each["measure"] for each in report["disagreements"]] == ["sense_3"]
+    relations = [own["relations"] for own in report["pre_annotation"].values()]
+    assert relations == [{"shown": 78, "changed": n, "deleted": 0, "added": 0} for n in (0, 1)]
 
 
 def test_curated_documents_have_their_metadata(real, documents_of):
