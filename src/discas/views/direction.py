@@ -48,5 +48,11 @@ class Direction:
         return self.of(before + word + after)
 
 
+def is_right_to_left(text: str) -> bool:
+    """Whether most of its letters are."""
+    letters = _letters(text)
+    return 2 * letters.count("rtl") > len(letters)
+
+
 def _letters(text: str) -> list[str]:
     return [_OF_CLASS[kind] for kind in map(bidirectional, text) if kind in _OF_CLASS]

@@ -1,13 +1,15 @@
 """What the text and HTML views share: safe text, lines and descriptions of relations."""
 
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Final
 
 from discas.core.document import Document
 from discas.core.spans import runs
-from discas.core.values import Analysis, Edu, Relation, Span, Token
+from discas.core.tree_shape import leaves_of
+from discas.core.values import Analysis, Edu, Relation, Signal, Span, Token
 from discas.system.terminal_text import printable
 
 GAP: Final = " … "
@@ -50,6 +52,23 @@ def connective_label(document: Document, relation: Relation) -> str:
 def sense_label(relation: Relation) -> str:
     """The senses, unless they only repeat the type, as with EntRel."""
     return one_line(", ".join(sense for sense in relation.senses if sense != relation.type))
+
+
+def signal_kind(signal: Signal) -> str:
+    """Its type, and its subtype unless that only repeats it."""
+    return one_line(": ".join(dict.fromkeys(filter(None, signal[:2]))).replace("_", " "))
+
+
+def segment_numbers(document: Document) -> Callable[[Span], str]:
+    """What names a span of the tree by its segments, counted from 1."""
+    tree = document.tree
+    starts = [tree[leaf].start for leaf in leaves_of(tree)]
+
+    def numbers(span: Span) -> str:
+        first, last = bisect_left(starts, span.start) + 1, bisect_left(starts, span.stop)
+        return str(first) if first == last else f"{first}–{last}"
+
+    return numbers
 
 
 def confidence_label(confidence: float | None) -> str:
