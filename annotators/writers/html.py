@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.reader_writer import EVERY_LAYER, OTHER_TYPES, Rendered, Writer
-from discas.views.corpus import index
-from discas.views.html import analysis, linked_to_index
+from discas.views.corpus import collection_files
+from discas.views.html import analysis, in_folder
 
 
 class HtmlWriter(Writer[Parameters]):
-    """A self-contained page for each document, and an index that searches and counts them."""
+    """A page for each document, and an index that searches and counts them."""
 
     # A view is not meant to be read back, so it loses nothing.
     holds = frozenset({EVERY_LAYER, OTHER_TYPES})
@@ -20,7 +20,7 @@ class HtmlWriter(Writer[Parameters]):
         return Rendered({"{name}.html": page.html.encode()}, page.entry)
 
     def placed(self, content: bytes, name: str) -> bytes:
-        return linked_to_index(content, name)
+        return in_folder(content, name, self.batch_size)
 
     def collect(self, parts: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
-        yield index(parts)
+        return collection_files(parts)

@@ -51,6 +51,7 @@ def publish(tmp_path):
 
     def write(documents, earlier=()):
         writer, parts = HtmlWriter(HtmlWriter.Parameters()), list(earlier)
+        writer.batch_size = len(documents)
         for name, document in documents.items():
             rendered = writer.render(document)
             content = writer.placed(rendered.files["{name}.html"], name)

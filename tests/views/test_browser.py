@@ -3,7 +3,7 @@
 import pytest
 from support import bridge, tokenised
 
-from discas.core.values import ROOT, Edu, Relation, TreeNode
+from discas.core.values import ROOT, Block, Edu, Relation, TreeNode
 from discas.views.html import analysis, comparison
 from discas.views.notebook import show
 
@@ -280,3 +280,59 @@ def test_a_long_page_opens_at_its_anchor(page, publish):
     page.goto(publish({"book": document}).replace("index.html", "book.html#r1"))
     page.locator("#r1.connective").wait_for()
     assert 0 < page.locator("#r1").bounding_box()["y"] < page.viewport_size["height"]
+
+
+def test_the_doubtful_relations_are_those_whose_label_is_below_the_slider(page, story):
+    story.relations = [
+        own._replace(detection_confidence=confidence)
+        for own, confidence in zip(story.relations, (0.798, 0.794, None), strict=True)
+    ]
+    page.set_content(analysis(story).html)
+    labels = page.locator(".card:visible .confidence")
+    page.get_by_label("Least confidence").fill("0.8")
+    assert labels.all_inner_texts() == ["0.80", ""]
+    page.get_by_label("Doubtful only").check()
+    assert labels.all_inner_texts() == ["0.79"]
+
+
+def test_the_files_structure_is_shown_and_long_metadata_is_printed(page):
+    document = tokenised("Rain.\n\nBuy milk.\n\nSee Smith.\n\nWe left.")
+    document.metadata = {"prompt": "Describe your town. " * 60}
+    document.structure = [
+        Block(0, 5, "heading", 1),
+        Block(7, 16, "item", 1),
+        Block(18, 28, "note"),
+        Block(30, 38, "turn", speaker="Ann"),
+    ]
+    page.set_content(analysis(document).html)
+    assert page.get_by_role("heading", name="Rain.").is_visible()
+    shown = page.locator(".in-item, .in-note, .speaker").all_text_contents()
+    assert [own.strip() for own in shown] == ["Buy milk.", "See Smith.", "Ann"]
+    page.emulate_media(media="print")
+    assert page.locator(".metadata dd").is_visible()
+    assert page.locator(".metadata div").evaluate("e => e.scrollHeight - e.clientHeight") == 0
+
+
+def test_headings_stay_in_sight_and_tab_does_not_move_the_page(page):
+    document = tokenised("So it goes. " * 80)
+    document.relations = [Relation("Explicit", (at,), (), (at + 1,)) for at in range(0, 320, 4)]
+    page.set_content(comparison(document, document).html)
+    page.evaluate("scrollTo(0, 1500)")
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    assert page.evaluate("[scrollY, document.activeElement.matches('.cue')]") == [1500, True]
+    header = page.locator("header").bounding_box()["height"]
+    assert page.locator(".heads").bounding_box()["y"] == pytest.approx(header, abs=1)
+
+
+def test_the_parts_of_a_right_to_left_quotation_are_in_order(page):
+    document = tokenised("הגשר הישן רועד כאשר עוברים.", language="he")
+    document.relations = [Relation("Explicit", (3,), (0, 2), (4,))]
+    page.set_content(analysis(document).html)
+    lefts = """dd => [...dd.childNodes].filter(node => node.textContent.trim()).map(node => {
+        const range = new Range();
+        range.selectNode(node);
+        return range.getBoundingClientRect().left;
+    })"""
+    first, gap, second = page.locator("dd.arg1").evaluate(lefts)
+    assert first > gap > second

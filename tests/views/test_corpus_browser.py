@@ -5,7 +5,7 @@ import json
 import pytest
 from support import tokenised
 
-from discas.core.values import Relation
+from discas.core.values import Analysis, Relation
 from discas.views.corpus import index
 from discas.views.html import analysis, comparison
 
@@ -178,3 +178,92 @@ def test_many_documents_come_in_steps_and_all_are_listed_without_scripts(page, b
     with browser.new_page(java_script_enabled=False) as plain:
         plain.goto(file.as_uri())
         assert plain.locator("#documents a:visible").count() == 130
+
+
+def test_the_filter_goes_by_what_is_counted_and_each_group_says_its_share(page, publish):
+    def written(grade, *confidences):
+        document = essay({"grade": grade}, *[("so", "Contingency.Cause.Result", 1)] * 2)
+        first, second = (own[:6] for own in document.relations)
+        implicit = Relation("Implicit", (), (0,), (4,), ("Expansion.Conjunction",), "", 0.3)
+        document.relations = [Relation(*first, *confidences), Relation(*second, 0.6), implicit]
+        return document
+
+    page.goto(publish({"run-on": written("A", 0.9, 0.1, 0.5), "tidy": written("B", 0.7, 1, 1)}))
+    page.get_by_label("Group by").select_option("grade")
+    assert bars(page, "sense") == {"Contingency.Cause": 4}
+    assert bars(page, "other") == {"Expansion.Conjunction": 2}
+    page.get_by_label("Least confidence").fill("0.8")
+    assert (bars(page, "connective"), bars(page, "sense")) == ({"so": 1}, {})
+    assert [row[3:] for row in rows(page, "groups")] == [
+        ["1 of 2 (50%)", "100.00", "0 of 1 (0%)", "0.00"],
+        ["0 of 2 (0%)", "0.00", "0 of 1 (0%)", "0.00"],
+    ]
+    page.get_by_label("Doubtful only").check()
+    assert bars(page, "type") == {"Explicit": 3, "Implicit": 2}
+
+
+def test_unlike_analyses_are_named_and_never_pooled(page, publish):
+    documents = {name: essay({}, ("so", CONCESSION, None)) for name in ("a", "b", "c", "d")}
+    for name, pipeline in zip("abc", ("en", "en", "fast-en"), strict=True):
+        documents[name].analysis = Analysis("0.3.0", pipeline, pipeline)
+    documents["d"].analysis = Analysis("0.3.0", "en", "en", {"detected_language": "fr"})
+    page.goto(publish(documents))
+    assert bars(page, "connective") == {"so": 2}
+    assert page.locator("#origin").inner_text() == "Analysed by en (discas 0.3.0, fingerprint en)."
+    assert page.locator("#misread").inner_text().endswith("wrong language: d.")
+    page.get_by_label("Count the analysis").select_option("fast-en")
+    assert bars(page, "connective") == {"so": 1}
+    page.get_by_role("link", name="c", exact=True).click()
+    assert page.locator(".analysis").inner_text().startswith("Analysed by fast-en (discas 0.3.0")
+
+
+def test_a_bar_opens_what_it_counts_and_a_connective_may_have_parts(page, publish, story):
+    shallow = essay({}, ("if", "Contingency.Condition", None))
+    page.goto(publish({"story": story, "shallow": shallow}))
+    assert search(page, "if then") == ["If"]
+    search(page, "")
+    page.get_by_label("Level").select_option("3")
+    assert bars(page, "sense")["Contingency.Condition"] == 1
+    page.get_by_role("button", name="Contingency.Condition 1").click()
+    assert settled(page).locator(".hit b").all_text_contents() == ["if"]
+
+
+def test_a_long_list_of_hits_is_legible_and_back_returns_to_its_place(page, publish):
+    page.set_viewport_size({"width": 820, "height": 500})
+    page.goto(publish({"long": essay({}, *[("so", CONCESSION, None)] * 60)}))
+    search(page, "so")
+    page.get_by_role("button", name="Show more (35 left)").click()
+    hit = page.locator(".hit").nth(50)
+    hit.scroll_into_view_if_needed()
+    before = hit.bounding_box()
+    assert hit.locator(".context").bounding_box()["width"] > 400
+    hit.click()
+    page.locator("#r51.connective").wait_for()
+    page.go_back()
+    assert hit.bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_a_comparison_charts_the_confusion_and_counts_only_what_was_scored(page, story, tmp_path):
+    predicted = story.copy()
+    predicted.relations = [story.relations[0]._replace(senses=(CONCESSION,)), *story.relations[1:]]
+
+    def show(name, compared):
+        (tmp_path / name).write_bytes(b"".join(index([("story", compared.entry)])[1]))
+        page.goto((tmp_path / name).as_uri())
+
+    show("all.html", comparison(story, predicted))
+    assert bars(page, "confusion") == {"Temporal.Synchronous → Comparison.Concession": 1}
+    show("edus.html", comparison(story, predicted, {"EDU"}))
+    assert "Relation errors" not in page.locator("body").inner_text()
+
+
+def test_many_short_pages_share_their_style_and_script(page, publish, story_with_tree, tmp_path):
+    row, long = essay({}, ("so", CONCESSION, None)), essay({}, *[("so", CONCESSION, None)] * 60)
+    short = {f"row{number}": row for number in range(200)}
+    address = publish({"in/story": story_with_tree, "long": long, **short})
+    assert (tmp_path / "row1.html").stat().st_size < 4000
+    assert "<style>" in (tmp_path / "long.html").read_text(encoding="utf-8")
+    page.goto(address.replace("index.html", "in/story.html#r1"))
+    page.locator("#r1.connective").wait_for()
+    assert page.locator(".row").count() == 7
+    assert page.locator(".edu").first.evaluate("e => getComputedStyle(e).borderStyle") == "solid"

@@ -22,6 +22,7 @@ class Pages:
 
     def __init__(self, folder: Path, ids: Sequence[str], overwrite: bool = False) -> None:
         self._folder, self._ledger = folder, Ledger(folder, "evaluate", overwrite)
+        self._count = len(ids)
         self._entries: list[tuple[str, bytes]] = []
         self._names: dict[str, deque[str]] = defaultdict(deque)
         taken = {"index"}
@@ -56,11 +57,10 @@ class Pages:
         as_scored = partial(comparable, convention=reference.convention, sense_level=level)
         page = html.comparison(gold, found, layers, level, as_scored)
         name = self._names[gold.id].popleft()
-        content = html.linked_to_index(page.html.encode(), name)
+        content = html.in_folder(page.html.encode(), name, self._count)
         self._ledger.write(self._folder / f"{name}.html", content)
         self._entries.append((name, page.entry))
 
     def finish(self) -> None:
-        name, pieces = corpus.index(self._entries)
-        self._ledger.write(self._folder / name, pieces)
-        self._ledger.save()
+        for name, pieces in corpus.collection_files(self._entries):
+            self._ledger.write(self._folder / name, pieces)

@@ -15,6 +15,7 @@ from discas.core.values import Relation, Token
 from discas.views import wording
 from discas.views.cards import Card
 from discas.views.direction import Direction
+from discas.views.shared_files import LONGEST_SHORT_TEXT, shared_files
 from discas.views.templates import templates
 
 _OPENING_LENGTH: Final = 90
@@ -57,6 +58,7 @@ def entry(
         "direction": direction.of(opening),
         "counts": counts,
         "errors_only": predicted is not None,
+        "is_short": len(document.text) <= LONGEST_SHORT_TEXT,
         "counted": {name: value for name, value in counted.items() if value},
     }
     return json.dumps(fields, ensure_ascii=False).encode()
@@ -126,6 +128,13 @@ def index(entries: Iterable[tuple[str, bytes]]) -> tuple[str, Iterator[bytes]]:
         rows=_rows(entries),
     )
     return next(name for name in names if name not in taken), (piece.encode() for piece in pieces)
+
+
+def collection_files(entries: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """The index, and what short pages share. Reads `entries` several times."""
+    yield index(entries)
+    if any(row.get("is_short") for row in _rows(entries)):
+        yield from shared_files(sum(1 for _ in entries))
 
 
 def _rows(entries: Iterable[tuple[str, bytes]]) -> Iterator[dict[str, Any]]:

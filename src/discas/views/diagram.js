@@ -33,7 +33,7 @@ function drawRows(section, rows, edges, width, describe, atLeast = 0) {
   const opening = Map.groupBy(edges, (edge) => edge.top);
   let open = [];
   function drawRow(row, at) {
-    const { place, labels, text, strokes, buttons = [] } = describe(row, at);
+    const { place, labels, text, strokes, buttons = [], notes = [] } = describe(row, at);
     open = open.filter((edge) => edge.bottom > at);
     for (const edge of open) strokes.push([edge.kind, `M${edge.x} 0V${BOTTOM}`]);
     open = open.concat(opening.get(at) ?? []);
@@ -47,7 +47,7 @@ function drawRows(section, rows, edges, width, describe, atLeast = 0) {
     text.lang = list.dataset.language;
     const named = make("div", { className: "labels" });
     for (const own of labels) named.append(own);
-    return make("li", { className: "row" }, svg, ...buttons, named, make("span", { className: "place" }, place), text);
+    return make("li", { className: "row" }, svg, ...buttons, named, make("span", { className: "place" }, place), text, ...notes);
   }
   list.style.setProperty("--gutter", `${width}px`);
   const add = paged(list, one("[name=more]", section), rows, drawRow, Math.max(atLeast, ROWS_AT_ONCE), ROWS_AT_ONCE);
@@ -77,15 +77,25 @@ function lightRows(section, rowsOf) {
 function linkedNodes(listed) {
   const nodes = [];
   let segment = 0;
-  listed.forEach(([above, depth, relation, confidence], index) => {
+  listed.forEach(([above, depth, level, relation, confidence], index) => {
     const parent = nodes[above];
     const leaf = listed[index + 1]?.[0] !== index;
     const satellite = depth > (parent?.depth ?? 0);
-    nodes.push({ index, parent, depth, relation, confidence, leaf, satellite, first: segment, last: segment });
+    nodes.push({ index, parent, depth, level, relation, confidence, leaf, satellite, first: segment, last: segment });
     if (leaf) segment++;
   });
   for (const node of nodes.toReversed()) if (node.parent) node.parent.last = Math.max(node.parent.last, node.last);
   return nodes;
+}
+
+// Each edge takes the nearest column that is free, so it runs outside those that it spans. Returns their number.
+function giveColumns(edges) {
+  const freeFrom = [];
+  for (const edge of edges.toSorted((a, b) => a.bottom - b.bottom || b.top - a.top)) {
+    edge.column = freeFrom.findLastIndex((row) => row > edge.top) + 1;
+    freeFrom[edge.column] = edge.bottom;
+  }
+  return freeFrom.length;
 }
 
 // Gives each node that shows its column, its rows, and the row of its first nucleus, on which it sits.
@@ -93,9 +103,9 @@ function arrange(nodes, depth) {
   const rows = [];
   const visible = [];
   for (const node of nodes) {
-    node.visible = node.depth <= depth && (!node.parent || (node.parent.visible && !node.parent.folded));
+    node.visible = node.level <= depth && (!node.parent || (node.parent.visible && !node.parent.folded));
     if (!node.visible) continue;
-    Object.assign(node, { column: 0, branches: 0, row: rows.length, top: rows.length, bottom: rows.length });
+    Object.assign(node, { column: 0, branches: 0, hasNucleus: false, row: rows.length, top: rows.length, bottom: rows.length });
     visible.push(node);
     if (node.leaf || node.folded) rows.push({ end: node, nodes: [], arriving: [] });
   }
@@ -107,7 +117,9 @@ function arrange(nodes, depth) {
     parent.branches++;
     parent.column = Math.max(parent.column, node.column);
     parent.bottom = Math.max(parent.bottom, node.bottom);
-    if (!node.satellite) parent.row = node.row;
+    // A summary may need a satellite and not its nucleus.
+    if (!node.satellite || !parent.hasNucleus) parent.row = node.row;
+    parent.hasNucleus ||= !node.satellite;
   }
   for (const node of visible) {
     rows[node.row].nodes.push(node);
@@ -116,11 +128,12 @@ function arrange(nodes, depth) {
   return rows;
 }
 
-function showTree(section, { units, nodes: listed }) {
+function showTree(section, { units, nodes: listed, ...more }) {
   const nodes = linkedNodes(listed);
+  const enhanced = enhancements(section, nodes, more);
   const leaves = nodes.filter((node) => node.leaf);
   const slider = one("[name=depth]", section);
-  const deepest = leaves.reduce((most, leaf) => Math.max(most, leaf.depth), 0);
+  const deepest = leaves.reduce((most, leaf) => Math.max(most, leaf.level), 0);
   const kindOf = (node) => (node.satellite ? "satellite" : "nucleus");
   slider.value = slider.max = deepest;
 
@@ -147,12 +160,14 @@ function showTree(section, { units, nodes: listed }) {
     const inside = leaves.slice(node.first, node.last + 1);
     const nuclei = inside.filter((leaf) => leaf.depth === node.depth).slice(0, 3);
     const text = passage(make("p"), nuclei);
+    const marked = node.leaf && enhanced.wordsOf(node.first);
+    if (marked) text.replaceChildren(...marked);
     const hidden = inside.length - nuclei.length;
     if (hidden) text.append(toggler(node, { className: "folded", tabIndex: -1, dir: "ltr" }, `${grouped(hidden)} more`));
     return { text, place: `${nuclei[0].first + 1}` };
   }
 
-  function describe({ end, nodes: own, arriving }, { x, width }) {
+  function describe({ end, nodes: own, arriving }, { x, width }, room) {
     const [top] = own;
     const strokes = [["nucleus", `M${top.parent ? x(top.column) : 0} ${MIDDLE}H${width}`]];
     if (top.parent) {
@@ -165,19 +180,25 @@ function showTree(section, { units, nodes: listed }) {
       const arrow = node.satellite ? `m-3 ${9 * way}l3 ${-5 * way}l3 ${5 * way}` : "";
       strokes.push([kindOf(node), `M${at} ${edge}V${MIDDLE}${arrow}`]);
     }
-    const buttons = own.filter((node) => node.foldable).map((node) => {
-      const title = `Segments ${range(node.first, node.last)}`;
-      const button = toggler(node, { className: "node", title, ariaExpanded: `${!node.folded}` });
-      button.style.left = `${x(node.column)}px`;
-      return button;
-    });
+    // Where columns are too close for a dot each, a span's button stands among the labels.
+    const [buttons, crowded] = [[], []];
+    let free = -Infinity;
+    for (const node of own.filter(({ foldable }) => foldable)) {
+      const [at, segments] = [x(node.column), range(node.first, node.last)];
+      const button = toggler(node, { className: at < free ? "span" : "node", title: `Segments ${segments}`, ariaExpanded: `${!node.folded}` });
+      if (at < free) button.append(segments);
+      else button.style.left = `${at}px`;
+      (at < free ? crowded : buttons).push(button);
+      if (at >= free) free = at + COLUMN;
+    }
     const role = top.satellite ? "A satellite in" : "A nucleus of";
     const title = top.parent ? `${role} ${range(top.parent.first, top.parent.last)}` : "";
     const detail = [top.parent && top.first < top.last && range(top.first, top.last), top.confidence];
     const named = label(kindOf(top), top.parent ? top.relation : "root", detail.filter(Boolean).join(" · "), title);
     named.dataset.node = top.index;
     named.classList.toggle("foldable", top.foldable);
-    return { ...contentOf(end), labels: [named], strokes, buttons };
+    const added = enhanced.describe(top.row, own, width + room);
+    return { ...contentOf(end), labels: [named, ...added.labels, ...crowded], strokes: strokes.concat(added.strokes), buttons, notes: added.notes };
   }
 
   function draw(pinned) {
@@ -190,16 +211,18 @@ function showTree(section, { units, nodes: listed }) {
       bottom: Math.max(node.row, node.parent.row),
     }));
     const drawn = pinned ? Math.max(one(".rows", section).children.length, pinned.row + 1) : 0;
-    drawRows(section, rows, edges, gutter.width, (row) => describe(row, gutter), drawn);
+    const { lines, room } = enhanced.arrange(gutter.width);
+    drawRows(section, rows, edges.concat(lines), gutter.width + room, (row) => describe(row, gutter, room), drawn);
   }
 
-  function reduce() {
+  function reduce(isReduced = false) {
     const depth = slider.valueAsNumber;
-    const kept = leaves.filter((leaf) => leaf.depth <= depth);
+    const kept = leaves.filter((leaf) => leaf.level <= depth);
     const summary = one(".reduced", section);
     slider.nextElementSibling.textContent = depth < deepest ? depth : "all";
-    one("[name=reduce]", section).ariaPressed = `${depth === 0}`;
-    summary.hidden = depth === deepest;
+    one("[name=reduce]", section).ariaPressed = `${isReduced}`;
+    // A text may have nothing that its summary can do without.
+    summary.hidden = depth === deepest && !isReduced;
     if (!summary.hidden) {
       one("h3", summary).textContent = `Summary: ${grouped(kept.length)} of ${grouped(leaves.length)} segments`;
       passage(one("p", summary), kept);
@@ -209,7 +232,7 @@ function showTree(section, { units, nodes: listed }) {
 
   // The dot stays where it was on the screen, and keeps the keyboard.
   function fold(node) {
-    const dot = () => one(`.node[data-node="${node.index}"]`, section);
+    const dot = () => one(`[aria-expanded][data-node="${node.index}"]`, section);
     const before = dot().getBoundingClientRect().top;
     node.folded = !node.folded;
     draw(node);
@@ -217,7 +240,7 @@ function showTree(section, { units, nodes: listed }) {
     scrollBy(0, (dot()?.getBoundingClientRect().top ?? before) - before);
   }
 
-  slider.addEventListener("input", reduce);
+  slider.addEventListener("input", () => reduce(!slider.valueAsNumber));
   section.addEventListener("click", ({ target }) => {
     const node = nodes[target.closest("[data-node]")?.dataset.node];
     if (node?.foldable) fold(node);
@@ -225,8 +248,9 @@ function showTree(section, { units, nodes: listed }) {
       for (const node of nodes) node.folded = target.name === "fold" && !node.leaf && node.index > 0;
       draw();
     } else if (target.name === "reduce") {
-      slider.value = slider.valueAsNumber ? 0 : deepest;
-      reduce();
+      const isReduced = target.ariaPressed !== "true";
+      slider.value = isReduced ? 0 : deepest;
+      reduce(isReduced);
     }
   });
   lightRows(section, (element) => {
@@ -244,17 +268,12 @@ function showLinks(section, { units, links }) {
     const [top, bottom] = [Math.min(head, dependent), Math.max(head, dependent)];
     return { kind: "link", head, dependent, relation, confidence, top, bottom };
   });
-  // Each takes the nearest column that is free, so a link runs outside those that it spans.
-  const freeFrom = [];
-  for (const edge of edges.toSorted((a, b) => a.bottom - b.bottom || b.top - a.top)) {
-    edge.column = freeFrom.findLastIndex((row) => row > edge.top) + 1;
-    freeFrom[edge.column] = edge.bottom;
-  }
+  const columnCount = giveColumns(edges);
   const [leaving, arriving] = ["head", "dependent"].map((end) => Map.groupBy(edges, (edge) => edge[end]));
   const touching = (at) => [...(leaving.get(at) ?? []), ...(arriving.get(at) ?? [])];
 
   function draw() {
-    const { x, width } = gutterFor(section, freeFrom.length);
+    const { x, width } = gutterFor(section, columnCount);
     for (const edge of edges) edge.x = x(edge.column + 1);
     drawRows(section, units, edges, width, ([parts, dir], at) => {
       const strokes = touching(at).map((edge) => ["link", turn(width, edge.x, edge.top < at, BEND)]);

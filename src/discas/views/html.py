@@ -14,6 +14,7 @@ from discas.views.diagrams import diagram
 from discas.views.direction import Direction
 from discas.views.layout import Layout
 from discas.views.lines import lines_of
+from discas.views.shared_files import LONGEST_SHORT_TEXT, sharing
 from discas.views.templates import templates
 
 _DRAWN: Final = ("Tree", "Link", "EDU", "Connective", "NonExplicit")
@@ -95,10 +96,11 @@ def comparison(
     return _page(gold, lines, columns, listed, counts)
 
 
-def linked_to_index(page: bytes, name: str) -> bytes:
-    """A page with its links back to index.html, once we know that it goes to `{name}.html`."""
-    link = f'<a class="back" href="{"../" * name.count("/")}index.html">All documents</a>'
-    return page.replace(_INDEX_LINK, link.encode())
+def in_folder(page: bytes, name: str, page_count: int) -> bytes:
+    """A page with its links to the folder's top, once we know that it goes to `{name}.html`."""
+    way_up = "../" * name.count("/")
+    link = f'<a class="back" href="{way_up}index.html">All documents</a>'
+    return sharing(page.replace(_INDEX_LINK, link.encode()), way_up, page_count)
 
 
 def _scored(document: Document, layers: Collection[str]) -> Document:
@@ -128,6 +130,7 @@ def _page(
             [wording.on_page(str(own)) for own in pair] for pair in document.metadata.items()
         ],
         counts=counts,
+        is_short=len(document.text) <= LONGEST_SHORT_TEXT,
         direction=direction.of,
         origin=_origin(analysed, compared),
         lines=list(lines_of(document, lines, direction)),
@@ -153,7 +156,7 @@ def _origin(document: Document, compared: bool) -> str:
         sentences.append(f"{verb} by {wording.analysis_label(analysis)}.")
         if other := analysis.details.get("detected_language"):
             sentences.append(f"Its text seems to be in another language ({other}) than that one’s.")
-    if checker := document.metadata.get("checker") if not compared else None:
+    if not compared and (checker := document.metadata.get("checker")):
         extent = "Checked" if document.metadata.get("checked") is True else "Partly checked"
         sentences.append(f"{extent} by {checker}.")
     return wording.one_line(" ".join(sentences))

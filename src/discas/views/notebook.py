@@ -27,7 +27,11 @@ class View:
 
 
 def show(analysed: Document | Cas) -> View:
-    """The view of a document or CAS. End a cell with it, or pass it to `display`."""
+    """The view of a document or CAS. End a cell with it, or pass it to `display`.
+
+    Args:
+        analysed: What a pipeline has returned.
+    """
     if isinstance(analysed, Document):
         return View(analysed)
     if not hasattr(analysed, "sofa_string"):

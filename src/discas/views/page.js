@@ -112,7 +112,7 @@ function tab(event) {
   const leavesHeader = !event.shiftKey && from === all("header :is(a, input, select)").at(-1);
   const isLeftBehind = (from === document.body || from.closest("main")) && !isInSight(from);
   if (!scrollY || !(leavesHeader || isLeftBehind)) return;
-  const stops = all('main :is([tabindex="0"], button.node)');
+  const stops = all('main :is([tabindex="0"], button[aria-expanded])');
   const next = event.shiftKey ? stops.findLast(isInSight) : stops.find(isInSight);
   if (!next) return;
   event.preventDefault();

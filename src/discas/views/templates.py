@@ -17,7 +17,7 @@ class Asset(NamedTuple):
 
 
 @cache
-def _asset(suffix: str, *names: str) -> Asset:
+def asset(suffix: str, *names: str) -> Asset:
     folder = files("discas.views")
     source = "".join((folder / f"{name}.{suffix}").read_text(encoding="utf-8") for name in names)
     if suffix == "js":
@@ -39,6 +39,6 @@ def templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["asset"] = _asset
+    environment.globals["asset"] = asset
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment

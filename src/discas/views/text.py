@@ -8,7 +8,7 @@ from typing import Final
 from discas.core.document import Document
 from discas.core.values import Relation
 from discas.views import wording
-from discas.views.tree_text import link_lines, tree_blocks
+from discas.views.tree_text import enhancement_blocks, link_lines, tree_blocks
 from discas.views.wrapping import wrapped
 
 _BRACKET: Final = re.compile(r"[\[\]]")
@@ -21,6 +21,7 @@ def render_text(document: Document, width: int = 0) -> str:
     blocks = [[heading, *lines]]
     blocks += (list(_relation_lines(document, own, width)) for own in document.relations)
     blocks += tree_blocks(document, width)
+    blocks += enhancement_blocks(document, width)
     if document.links and not document.tree:
         blocks.append(link_lines(document, width))
     return "\n\n".join(map("\n".join, blocks)) + "\n"

@@ -103,3 +103,29 @@ def link_lines(document: Document, width: int) -> list[str]:
 
 def _label_width(labels: Sequence[str]) -> int:
     return min(_WIDEST_ALIGNED_LABEL, max(map(len, labels), default=0))
+
+
+def enhancement_blocks(document: Document, width: int) -> Iterator[list[str]]:
+    """eRST's secondary edges and signals, with spans named by the numbers of their segments."""
+    tree = document.tree
+    if not (document.secondary_edges or document.signals):
+        return
+    segments = wording.segment_numbers(document)
+    relations: dict[tuple[Span, Span | None], str] = {
+        (Span(*node[:2]), None): node.relation for node in tree
+    }
+    relations |= {(edge.source, edge.target): edge.relation for edge in document.secondary_edges}
+
+    def named(source: Span, target: Span | None) -> str:
+        ends = " → ".join(segments(span) for span in (source, target) if span)
+        return f"{ends} {wording.one_line(relations[source, target])}"
+
+    if document.secondary_edges:
+        yield ["Secondary edges", *(named(*edge[:2]) for edge in document.secondary_edges)]
+    lines = ["Signals"]
+    for signal in document.signals:
+        lead = f"{named(signal.source, signal.target)} ({wording.signal_kind(signal)})"
+        words = wording.quote(document, signal.tokens)
+        lines += wrapped(f"{lead}  ", words, width, "  ") if words else [lead]
+    if document.signals:
+        yield lines
