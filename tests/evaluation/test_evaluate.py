@@ -22,6 +22,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.values import Edu, Relation
 from discas.evaluation.metrics import Counts
 from discas.evaluation.run import evaluate
+from discas.evaluation.systems import pipeline_variants
 from discas.training.run import train
 
 
@@ -307,3 +308,20 @@ def test_confidences_and_the_level_of_senses_in_the_output(tmp_path, capsys):
     assert system["calibration"]["parser"]["error"] == 0.75
     assert system["calibration"]["parser"]["by_threshold"]["0.7"]["predicted"] == 2
     assert "Calibration" not in command(capsys, sets[1], sets[1]).out
+
+
+def test_variants_that_differ_in_a_secret_are_told_apart_without_it(tmp_path):
+    (tmp_path / "keyed.py").write_text(
+        "import discas\n"
+        "class Stage(discas.Annotator):\n"
+        "    requires, provides = {'Connective'}, {'Relation:sense'}\n"
+        "    class Parameters(discas.Parameters):\n"
+        "        key: discas.Secret\n"
+        "    def process(self, document): pass\n"
+    )
+    keys = ["sense.key='it''s-3f9a'", "sense.key=zq1"]
+    found = pipeline_variants("classic-en", [f"sense.use={tmp_path}/keyed.py:Stage", *keys])
+    assert [label.partition("sense.key=")[2] for label, _ in found] == [
+        "********** (1)",
+        "********** (2)",
+    ]

@@ -79,8 +79,10 @@ def test_train_learns_the_correction_and_nothing_that_is_unchecked(store, tmp_pa
     pipeline = tmp_path / "commonest.yaml"
     pipeline.write_text(
         "language: en\nstages: [{id: tokens, use: tokenizer}, {id: lines, use: sentences-rules}, "
-        "{id: connective, use: connective-lexicon}, {id: sense, use: sense-commonest}]"
+        "{id: connective, use: connective-lexicon, lexicon: words.txt}, "
+        "{id: sense, use: sense-commonest}]"
     )
+    (tmp_path / "words.txt").write_text("since\n")
     trained = discas.train(pipeline, folder, tmp_path / "model")
     [relation] = discas.load(trained).document("We left since it rained.").relations
     assert relation.senses == ("Contingency.Cause.Reason",)

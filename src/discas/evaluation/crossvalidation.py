@@ -37,7 +37,7 @@ def cross_validate(
     folds: int = 10,
     unit: Unit = "document",
     step: int | None = None,
-    split: str = "train",
+    split: str | None = None,
     overrides: Iterable[str] = (),
     raw: bool = False,
     gold: Collection[str] = (),
@@ -49,8 +49,25 @@ def cross_validate(
 ) -> dict[int, Evaluation]:
     """Train on all folds but one and score that one, for each fold; by the number of documents.
 
-    Without `step` there is one entry, for the whole corpus. With it there is a learning curve:
-    the same for `step` random documents, for `step` more, and so on.
+    Args:
+        pipelines: One or several pipelines to train and compare.
+        corpus: The gold annotation. Of a checked folder, only the checked sentences count.
+        folds: How many parts to cut the corpus into.
+        unit: Whether the folds are made of documents or of sentences.
+        step: For a learning curve: the same is done for this many random documents, for as many
+            more, and so on.
+        split: The split to use, or `all`. By default `train`, or all of a corpus without splits.
+        overrides: Settings as for `--set`. A key that is set twice makes variants to compare.
+        raw: Whether pipelines start from the text alone.
+        gold: The layers to take from the corpus: `edus`, `tree`, `connectives` or `arguments`.
+        seed: Decides the folds and the training's random choices.
+        reader: The corpus's format, if its extension does not tell.
+        encoding: That of files which are not UTF-8.
+        sense_level: The level at which senses are compared, from 1 to 3.
+        progress: Called with a task's name, how much of it is done, and its size.
+
+    Returns:
+        The scores by the number of documents. Without `step` there is one entry.
     """
     if folds < 2 or unit not in ("document", "sentence") or (step is not None and step < 1):
         raise ConfigurationError(
@@ -58,7 +75,10 @@ def cross_validate(
         )
     names, overrides, gold = listed(pipelines), listed(overrides), listed(gold)
     specs = [variant for name in names for variant in pipeline_variants(name, overrides, reader)]
-    entries = for_training(read_corpus(corpus, specs[0][1], split, encoding, progress), corpus)
+    read = read_corpus(
+        corpus, specs[0][1], split or "train", encoding, progress, must_have_split=bool(split)
+    )
+    entries = for_training(read, corpus)
     whole = references(entries, sense_level)
     experiment = _Experiment(specs, whole, unit, raw, gold, seed, progress)
     documents = [reference.document for reference in whole]

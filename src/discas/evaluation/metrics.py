@@ -47,6 +47,12 @@ def score(
 
     The two documents may be tokenised differently. Scores before repair come only if `predicted`
     has boundary decisions over the gold tokens.
+
+    Args:
+        gold: The annotation that is taken as right.
+        predicted: Another of the same text.
+        convention: Whose rules to score by: `pdtb`, `disrpt`, `conll` or `pipe`.
+        sense_level: The level at which senses are compared, from 1 to 3.
     """
     aligned = align(gold, predicted)
     if aligned is predicted:

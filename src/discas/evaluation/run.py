@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from discas.core.errors import ConfigurationError, InputError
+from discas.core.secret import without_secrets
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.failures import explain
 from discas.evaluation.checked import as_gold
@@ -37,7 +38,7 @@ def evaluate(
     systems: str | Path | Sequence[str | Path],
     corpus: str | Path,
     *,
-    split: str = "dev",
+    split: str | None = None,
     overrides: Iterable[str] = (),
     raw: bool = False,
     gold: Collection[str] = (),
@@ -50,7 +51,22 @@ def evaluate(
 ) -> Evaluation:
     """Score pipelines, or annotated files and folders, on the same documents of a corpus.
 
-    The arguments are the command's options. A key that `overrides` sets twice makes variants.
+    Args:
+        systems: One or several pipelines, or files and folders that are annotated already.
+        corpus: The gold annotation. Of a checked folder, only the checked sentences count.
+        split: The split to score, or `all`. By default `dev`, or all of a corpus without splits.
+        overrides: Settings as for `--set`. A key that is set twice makes variants to compare.
+        raw: Whether pipelines start from the text alone.
+        gold: The layers to take from the corpus: `edus`, `tree`, `connectives` or `arguments`.
+        html: A folder for pages of gold against predicted.
+        reader: The corpus's format, if its extension does not tell.
+        encoding: That of files which are not UTF-8.
+        sense_level: The level at which senses are compared, from 1 to 3.
+        overwrite: Whether the pages may replace files that discas did not write.
+        progress: Called with a task's name, how much of it is done, and its size.
+
+    Returns:
+        Each system's scores, and the documents that failed.
     """
     names, overrides, gold = listed(systems), listed(overrides), listed(gold)
     of_sets = [o for o in overrides if o.startswith(SET_PREFIX)]
@@ -63,7 +79,11 @@ def evaluate(
     # The first pipeline, if there is one, chooses the corpus's reader and language.
     _, reading = pipeline_variants(next(iter(specs), None), of_pipelines, reader)[0]
     failures: list[str] = []
-    entries = as_gold(read_corpus(corpus, reading, split, encoding, progress, failures), corpus)
+    is_named, split = split is not None, split or "dev"
+    read = read_corpus(
+        corpus, reading, split, encoding, progress, failures, must_have_split=is_named
+    )
+    entries = as_gold(read, corpus)
     documents = [entry.document for entry in entries]
     layers, gold_side = layers_of(documents), references(entries, sense_level)
     for label, spec in chain(*specs.values()):
@@ -80,7 +100,7 @@ def evaluate(
         for label, settings in variants(name, of_sets):
             spec = load_pipeline(None, ["reader." + s.removeprefix(SET_PREFIX) for s in settings])
             theirs = read_corpus(name, spec, split, encoding, progress, failures)
-            compared.append(AnnotatedSet(label, theirs, entries))
+            compared.append(AnnotatedSet(without_secrets(label), theirs, entries))
     ids = [document.id for document in documents]
     pages = Pages.for_each(Path(html), len(compared), ids, overwrite) if html else None
     return score_systems(compared, gold_side, failures, pages, progress)

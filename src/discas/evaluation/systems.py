@@ -12,7 +12,7 @@ from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers.built_in import BASIC, DISCOURSE_LAYERS, LAYERS
 from discas.core.layers.layer import Layer
 from discas.core.layers.relations import RELATIONS
-from discas.core.secret import without_secrets
+from discas.core.secret import MASK, Secret, without_secrets
 from discas.engine import given_layers
 from discas.engine.config import registry
 from discas.engine.config.descriptors import load_pipeline
@@ -192,20 +192,32 @@ def variants(
                 f"annotated set, write --set compared.{key.removeprefix('reader.')}=VALUE."
             )
     for settings in product(*by_key.values()):
-        shown = [setting for setting in settings if not setting.startswith("reader.")]
-        yield " ".join([str(name), *shown]), settings
+        yield _label(name, settings), settings
 
 
 def pipeline_variants(
     name: str | Path | None, overrides: Iterable[str], reader: str | None = None
 ) -> list[tuple[str, PipelineSpec]]:
-    specs = [
-        (label, load_pipeline(name, settings, reader=reader))
-        for label, settings in variants(name, overrides)
+    chosen = [settings for _, settings in variants(name, overrides)]
+    specs = [load_pipeline(name, settings, reader=reader) for settings in chosen]
+    labels = [
+        _label(name, [_masked(setting, spec) for setting in settings])
+        for settings, spec in zip(chosen, specs, strict=True)
     ]
-    # A label repeats its settings, and only loading them tells which are secret.
-    labels = [without_secrets(label) for label, _ in specs]
     return [
         (label if labels.count(label) == 1 else f"{label} ({number})", spec)
-        for number, (label, (_, spec)) in enumerate(zip(labels, specs, strict=True), 1)
+        for number, (label, spec) in enumerate(zip(labels, specs, strict=True), 1)
     ]
+
+
+def _label(name: str | Path | None, settings: Iterable[str]) -> str:
+    return " ".join([str(name), *(own for own in settings if not own.startswith("reader."))])
+
+
+def _masked(setting: str, spec: PipelineSpec) -> str:
+    """By its parameter too, since a secret may be typed with escapes that its value lacks."""
+    key = setting.partition("=")[0].strip()
+    stage, _, name = key.partition(".")
+    values = (getattr(own.parameters, name, None) for own in spec.components if own.id == stage)
+    is_secret = any(isinstance(value, Secret) for value in values)
+    return f"{key}={MASK}" if is_secret else without_secrets(setting)

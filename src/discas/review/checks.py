@@ -1,6 +1,7 @@
 """Reading what people have checked."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,8 @@ from discas.storage.files import read_text
 REVIEW: Final = "review"
 """The field of a correction's JSON that only the editor needs; `model` in it is the analysis."""
 _GOLD: Final = ReadOptions(gold=True)
+
+log = logging.getLogger("discas")
 
 
 class Check(NamedTuple):
@@ -116,6 +119,8 @@ def _documents(path: Path, overrides: Sequence[str]) -> Iterator[Document]:
                 document = read_document(found, _GOLD)
             except (InputError, OSError) as error:
                 raise InputError(found.locate(explain(error))) from None
+            for notice in document.notices:
+                log.warning("%s: %s", document.id, notice)
             key = found.folder, document.id, hash(document.text)
             if key not in seen and _counts(Check(document, None, "")):
                 seen.add(key)
