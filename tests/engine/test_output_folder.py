@@ -192,14 +192,42 @@ def test_corrections_go_with_a_withdrawn_text_and_follow_a_renamed_one(corpus, c
     assert corpus.run() == 0
     for name in ("d000", "d001"):
         correction_path(corpus.out, "ann", name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(corpus.out / f"{name}.json", correction_path(corpus.out, "ann", name))
+        model = json.loads((corpus.out / f"{name}.json").read_text())
+        correction = json.dumps(model | {"review": {"model": model}})
+        correction_path(corpus.out, "ann", name).write_text(correction)
     (corpus.texts / "d000.txt").rename(corpus.texts / "renamed.txt")
     (corpus.texts / "d001.txt").unlink()
     assert corpus.run() == 2 and "corrected 2 of them" in capsys.readouterr().err
     assert corpus.run("--prune") == 0
     moved = correction_path(corpus.out, "ann", "renamed")
-    assert json.loads(moved.read_text()) == json.loads(Path("out/renamed.json").read_text())
-    assert holding(corpus.out, "d001", "d000.txt", "d000.json") == []
+    model = json.loads(Path("out/renamed.json").read_text())
+    assert json.loads(moved.read_text()) == model | {"review": {"model": model}}
+    assert holding(corpus.out, "d001", "d000.txt", "d000.json", '"d000"') == []
+    corrected = moved.read_bytes()
+    corpus.add("renamed.txt", "Edited.")
+    assert corpus.run("--prune", "--overwrite") == 0 and moved.read_bytes() == corrected
+
+
+def test_charts_and_counts_by_group_go_with_a_withdrawn_text(corpus):
+    corpus.add("stays/a.txt", "One.")
+    gone = corpus.add("boris/b.txt", "Two.")
+    assert corpus.run() == 0
+    counting = ["stats", "out", "--of", "edus", "--by", "folder"]
+    assert execute([*counting, "-o", "out/tables/counts.csv", "--plot", "out/chart.svg"]) == 0
+    gone.unlink()
+    assert corpus.run("--prune") == 0 and holding(corpus.out, "boris") == []
+
+
+@pytest.mark.parametrize("source", ["out", "texts"])
+def test_a_copy_in_an_inner_folder_stops_the_pruning(corpus, capsys, source):
+    corpus.fill(2)
+    assert corpus.run("--to", "json") == 0
+    discas.convert(source, "out/inner", to="xmi")
+    (corpus.texts / "d001.txt").unlink()
+    assert corpus.run("--prune") == 2
+    assert "inner: this folder also holds d001" in capsys.readouterr().err
+    shutil.rmtree("out/inner")
+    assert corpus.run("--prune") == 0 and holding(corpus.out, "d001") == []
 
 
 def test_earlier_results_below_an_input_folder_are_not_its_texts(corpus, capsys):

@@ -17,6 +17,7 @@ from discas.engine.loaded_code import library_version, own_code, plugin_code
 _LARGE_MODEL_BYTES: Final = 100_000_000
 # Such a file, or another tool's model, counts by its size and both ends, the same on any machine.
 _END_BYTES: Final = 4_000_000
+_BESIDE_MODELS: Final = ("README.md", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
 def digest(value: Any) -> str:
@@ -35,7 +36,7 @@ def _path_digest(path: Path, largest: float = float("inf")) -> Any:
             return {
                 child.name: _path_digest(child, largest)
                 for child in path.iterdir()
-                if not child.name.startswith(".") and child.name != "README.md"
+                if not child.name.startswith(".") and child.name not in _BESIDE_MODELS
             }
         status = path.stat()
         if status.st_size > largest:

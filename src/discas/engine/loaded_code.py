@@ -89,7 +89,8 @@ def _module_digest(module: ModuleType, path: Path) -> str:
     key = module.__name__, id(module.__spec__)
     if key not in _seen:
         try:
-            source = path.read_bytes()
+            # Git may check it out with other line ends on another machine.
+            source = path.read_bytes().replace(b"\r\n", b"\n")
         except OSError:
             source = b""
         # It may have been edited between the import and now.

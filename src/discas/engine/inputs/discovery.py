@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Final, NamedTuple
@@ -339,8 +339,8 @@ class Finder:
                 )
                 copy_is_needed |= source.content is None or bool(source.companions)
                 is_empty = False
-                place = _place(source.path, plain, below, reader)
-                yield Found(source, below, reader, original=original, place=place)
+                place = _place(source.path, plain, below, reader.use)
+                yield Found(source, below, reader, original=original, place=dict(place))
             if is_empty:
                 self._empty.add(below / path.name)
             if original and not copy_is_needed:
@@ -363,9 +363,8 @@ def _order(name: str) -> tuple[str, str]:
     return (stem + dot + suffix.lower() if dot else name), name
 
 
-def _place(
-    file: Path, scanned: Path, below: PurePosixPath, reader: ComponentSpec
-) -> dict[str, Value]:
+@lru_cache(maxsize=1)  # A table's rows all have one place.
+def _place(file: Path, scanned: Path, below: PurePosixPath, reader: str) -> dict[str, Value]:
     """Where a file lies below the input, and nothing of where the input lies."""
     path = below / (file.relative_to(scanned).as_posix() if scanned in file.parents else file.name)
     # A name that is not UTF-8 could not be written out.
@@ -373,7 +372,7 @@ def _place(
     if path.parent.name:
         return {"path": str(path), "folder": str(path.parent)}
     # Converting a stored analysis gives back what was stored.
-    return {} if reader.use in _STORED else {"path": str(path)}
+    return {} if reader in _STORED else {"path": str(path)}
 
 
 def check_exist(paths: Iterable[Path]) -> None:

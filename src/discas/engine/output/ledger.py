@@ -17,6 +17,8 @@ from discas.engine.output.record import RECORD, Content, Record, has_record
 from discas.engine.output.released import checksum
 from discas.storage.files import HELD_OPEN, is_held_open
 
+REPORTING: Final = ("findings", "plot")
+"""The commands whose files say something about documents, and can be made again."""
 _OF_SEVERAL_COMMANDS: Final = "TypeSystem.xml"
 _MOST_NAMED: Final = 5
 
@@ -169,7 +171,7 @@ def reports_in(folder: Path) -> set[str]:
     with suppress(OSError, ConfigurationError):
         if has_record(folder):
             with reading(folder := folder.resolve()) as record:
-                kinds = [Ledger(folder, kind, record=record) for kind in ("findings", "plot")]
+                kinds = [Ledger(folder, kind, record=record) for kind in REPORTING]
                 return {p.name for kind in kinds for p in kind.files() if not kind.objection(p)}
     return set()
 

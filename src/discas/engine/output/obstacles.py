@@ -22,6 +22,7 @@ from discas.engine.output.worklist import Task
 def refuse_obstacles(output: FolderOutput, resume: bool) -> None:
     """Raise ConfigurationError, naming the first few."""
     if any(not path.name.startswith(".discas-") for path in output.folder.iterdir()):
+        output.pruning.refuse_copies()
         refuse(_Search(output, resume).obstacles())
         output.start_naming()
 

@@ -5,14 +5,16 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Final
 
 from discas.core.errors import ConfigurationError
 from discas.core.reader_writer import ReadOptions
 from discas.engine.inputs.discovery import read_document
 from discas.engine.output.formats import HeldFormats
-from discas.engine.output.ledger import Ledger, listing
+from discas.engine.output.ledger import REPORTING, Ledger, listing, reading
 from discas.engine.output.matching import Matching
 from discas.engine.output.record import Record, has_record
 from discas.engine.output.stored import StoredDocument
@@ -21,6 +23,8 @@ from discas.formats.native.json_output import json_line
 from discas.storage.corrections import checkers, correction_path, remove_corrections
 from discas.storage.files import write_atomically
 from discas.system.terminal_text import printable
+
+_PLACE: Final = ("path", "folder")
 
 log = logging.getLogger("discas")
 
@@ -77,22 +81,55 @@ class Pruning:
         file = os.path.normpath(self._worklist.folder / document.origin)
         return f"{document.id} (from {file.removeprefix(f'{Path.cwd()}{os.sep}')})"
 
+    def _folders(self) -> list[Path]:
+        """This one and those inside it that have a record, if any document is missing."""
+        below = os.walk(self._record.folder) if self.missing else ()
+        return list(filter(has_record, (Path(each) for each, _, _ in below)))
+
     def reports(self) -> Iterator[tuple[Ledger, Path]]:
-        """The counts and concordances in the folder that name a missing document."""
-        folders = (Path(each) for each, _, _ in os.walk(self._record.folder) if self.missing)
-        for folder in list(filter(has_record, folders)):
+        """The counts, concordances and charts in the folder, which may show a missing document.
+
+        One that the user has edited is theirs, unless it plainly names such a document.
+        """
+        for folder in self._folders():
             own = self._record if folder == self._record.folder else None
-            ledger = Ledger(folder, "findings", record=own)
-            for path in filter(Path.is_file, ledger.files()):
-                text = path.read_text(encoding="utf-8", errors="replace")
-                if any(document.id in text for document in self.documents("is_missing")):
-                    yield ledger, path
+            for ledger in (Ledger(folder, command, record=own) for command in REPORTING):
+                for path in filter(Path.is_file, ledger.files()):
+                    if not ledger.objection(path) or self._names_missing(path):
+                        yield ledger, path
+
+    def _names_missing(self, path: Path) -> bool:
+        text = path.read_text(encoding="utf-8", errors="replace")
+        return any(document.id in text for document in self.documents("is_missing"))
+
+    def refuse_copies(self) -> None:
+        """Another run's folder inside this one is not ours to change, but would keep the text."""
+        for folder in (each for each in self._folders() if each != self._record.folder):
+            with reading(folder := folder.resolve()) as inner:
+                copies = filter(partial(self._is_copy, folder), inner.documents("origin != ''"))
+                if copy := next(filter(HeldFormats(inner).shows, copies), None):
+                    raise ConfigurationError(
+                        f"this folder also holds {printable(copy.id)}, which is to be pruned. "
+                        "Delete it or move it elsewhere first.",
+                        folder,
+                    )
+
+    def _is_copy(self, folder: Path, document: StoredDocument) -> bool:
+        origin, ours = (
+            Path(os.path.normpath(folder / (document.origin or ""))),
+            self._worklist.folder,
+        )
+        query = "SELECT origin FROM unmatched JOIN leaving USING (name) WHERE id = ? AND is_missing"
+        return any(
+            origin.is_relative_to(ours) or os.path.normpath(ours / (own or "")) == str(origin)
+            for (own,) in self._database.rows(query, document.id)
+        )
 
     def prune(self, remove_file: Callable[[str], object]) -> None:
         """Each step can be taken again after a kill, since the record's own comes last."""
         for ledger, path in self.reports():
             ledger.remove(path)
-            log.warning("Removed %s, which named a pruned document. Make it again.", path)
+            log.warning("Removed %s, which may show a pruned document. Make it again.", path)
         corrections = 0
         for document in self.documents():
             for output in self._record.outputs(document.name).values():
@@ -133,13 +170,17 @@ class Pruning:
             old, new = (correction_path(self._record.folder, checker, n) for n in (name, new_name))
             with suppress(FileNotFoundError, ValueError):
                 fields = json.loads(old.read_bytes())
-                metadata = {k: v for k, v in fields.get("metadata", {}).items() if k != "folder"}
-                fields |= {"id": id, "metadata": metadata | task.found.place}
+                # A correction holds a copy of the analysis that it started from.
+                for version in filter(None, [fields, fields.get("review", {}).get("model")]):
+                    metadata = version.get("metadata", {}).items()
+                    others = {key: value for key, value in metadata if key not in _PLACE}
+                    version |= {"id": id, "metadata": others | task.found.place}
                 write_atomically(new, json_line(fields))
                 if not old.samefile(new):
                     old.unlink()
                     with suppress(OSError):
-                        old.parent.rmdir()
+                        for parent in old.relative_to(self._record.folder).parents[:-1]:
+                            (self._record.folder / parent).rmdir()
 
 
 def _text_hash(task: Task, options: ReadOptions) -> int:

@@ -11,6 +11,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import Final, NamedTuple
 
@@ -149,9 +150,7 @@ class Record:
     # Files.
 
     def path(self, name: str) -> Path:
-        if PurePath(name).anchor or ".." in PurePath(name).parts:
-            raise unreadable(self.folder, f"it names {name}, which is outside the folder")
-        return self.folder / name
+        return _below(self.folder, name)
 
     def stored_file(self, name: str) -> StoredFile | None:
         rows = self.database.rows("SELECT sum, command, format FROM files WHERE name = ?", name)
@@ -280,6 +279,13 @@ class Record:
 
     def is_finished(self) -> bool:
         return not self.database.value("SELECT 1 FROM unfinished")
+
+
+@lru_cache(maxsize=16)
+def _below(folder: Path, name: str) -> Path:
+    if (way := PurePath(name)).anchor or ".." in way.parts:
+        raise unreadable(folder, f"it names {name}, which is outside the folder")
+    return folder / way
 
 
 def _schema(name: str) -> str:
