@@ -24,7 +24,11 @@ _WORDS_AT_ONCE: Final = 250
 class StanzaParameters(Parameters):
     language: str = Field("en", description="Stanza's code for the language.")
     package: str = Field("default", description="Which of Stanza's sets of models to use.")
-    folder: Path | None = Field(None, description="Where the models are, if not in Stanza's cache.")
+    folder: Path | None = Field(
+        None,
+        description="Where the models are, if not in Stanza's cache.",
+        json_schema_extra={"affects_analysis": False},
+    )
     trees: bool = Field(False, description="Also give constituency trees, which is slow.")
     one_per_line: bool = Field(False, description="Take each line as one sentence.")
     gpu: bool = Field(False, description="Use a GPU if there is one.")
@@ -53,11 +57,13 @@ class StanzaSyntax(Annotator[StanzaParameters]):
 
     def dependencies(self) -> Iterator[str | Path]:
         yield from ("stanza", "torch", "transformers")
+        if self.parameters.folder:
+            yield self.parameters.folder / self.parameters.language
+            return
         with suppress(ImportError):
-            if not self.parameters.folder:
-                from stanza.resources.common import DEFAULT_MODEL_DIR
+            from stanza.resources.common import DEFAULT_MODEL_DIR
 
-                yield Path(DEFAULT_MODEL_DIR, self.parameters.language)
+            yield Path(DEFAULT_MODEL_DIR, self.parameters.language)
 
     def load(self) -> None:
         try:
