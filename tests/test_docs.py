@@ -55,15 +55,19 @@ def test_shell_commands(page, tmp_path):
 
 def test_the_tutorial_finds_more_concessions_in_the_better_essays(tmp_path):
     printed = run_in_a_clean_root(["bash", "-eux", "-c", commands(TUTORIAL)], tmp_path)
-    rates = dict(re.findall(r"^Comparison.Concession +([ABC]) +4 +\d+ +([\d.]+)", printed, re.M))
-    assert float(rates["A"]) > 2 * max(float(rates["B"]), float(rates["C"]))
+    row = r"^Comparison.Concession +([ABC]) +4 +\d+ +"
+    for figure in (r"([\d.]+) +\[", r"[\d.]+ +([\d.]+)\?? +\["):  # The parser's, and corrected.
+        rates = dict(re.findall(row + figure, printed, re.M))
+        assert float(rates["A"]) > 2 * max(float(rates["B"]), float(rates["C"]))
+    assert "out/sample holds 75 of" in printed and "accuracy in 75 checked sentence(s)," in printed
+    assert re.search(r"We analysed 12 English .* a precision of \d+% .*\n\n@misc\{discas", printed)
     assert "[Although] phones distract many pupils" in printed
     assert (tmp_path / "out/concessions.png").read_bytes().startswith(b"\x89PNG")
     assert "essay12" in (tmp_path / "out/essays/index.html").read_text("utf-8")
     hits = list(
         csv.DictReader((tmp_path / "out/concessions.csv").read_text("utf-8-sig").split("\n"))
     )
-    assert printed.endswith(f"\n{sum(hit['grade'] == 'A' for hit in hits)} found.\n")
+    assert f"\n{sum(hit['grade'] == 'A' for hit in hits)} found.\n" in printed
     for page, anchor in (hit["page"].split("#") for hit in hits):
         assert f'id="{anchor}"' in (tmp_path / page).read_text("utf-8")
 

@@ -146,7 +146,7 @@ def test_methods_states_the_record_the_filters_and_the_sample(command, corpus, d
         "the filter id!=A0",
         "was at least 0.5, which kept 100% (100% in A, 100% in B)",
         "76 of the 76 sentences, drawn at random within the groups of grade (seed 0)",
-        "for connectives, a precision of 74% [",
+        "for the counted connectives, a precision of 74% [",
         "a recall of 100% [",
     ):
         assert claim in paragraph

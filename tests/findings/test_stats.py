@@ -127,6 +127,11 @@ def test_a_wrong_call_names_the_fix(command, folder, option, message):
     assert message in command.messages
 
 
+def test_a_key_is_not_called_unknown_because_no_document_was_chosen(command, folder):
+    assert command.rows("stats", folder, "--where=grade=Z", "--by=score") == []
+    assert "None of the 4 documents meets --where" in command.messages
+
+
 def test_documents_are_the_units_and_not_relations(command, tmp_path):
     """Both groups have the same rate, but in one a single writer accounts for all of it."""
     even = [essay(f"a{n}", "but", *["so"] * 9, kind="even") for n in range(10)]

@@ -42,7 +42,7 @@ class Key:
     def __init__(self, name: str) -> None:
         self.name = name.strip()
         self._folded = folded(name)
-        self._is_found = False
+        self._is_found = self._was_missed = False
         self._others = set(_OWN_KEYS)
 
     def is_pipeline_of(self, document: Outline) -> bool:
@@ -63,6 +63,7 @@ class Key:
             facts = document.id, document.language, pipeline, short_fingerprint(document)
             value = (*facts, PLAIN_BLOCK)[_OWN_KEYS.index(own)]
         else:
+            self._was_missed = True
             if not self._is_found and len(self._others) < _MOST_KEYS_NAMED:
                 self._others.update(metadata, document.setting)
             return None
@@ -72,7 +73,7 @@ class Key:
         return tidy(value) or None if isinstance(value, str) else value
 
     def check_found(self) -> None:
-        if not self._is_found:
+        if self._was_missed and not self._is_found:
             hint = "--metadata TABLE adds a table's columns."
             if self._folded.rstrip("123456") in ("speaker", "section"):
                 hint += " Speakers and sections come only from files that mark them."

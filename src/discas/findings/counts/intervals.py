@@ -135,7 +135,9 @@ def correlation(one: Units, other: Units, of_one: Rates, of_other: Rates) -> Flo
         + rate_a * rate_b * (a.words @ b.words)
     )
     spread = np.sqrt(np.maximum(of_one.variance * of_other.variance, 1))
-    return np.asarray(np.clip(covariance / spread, -1, 1))
+    # A writer's habits carry over from one text to another, but the Poisson part is chance.
+    most = np.sqrt((1 - 1 / of_one.dispersion) * (1 - 1 / of_other.dispersion))
+    return np.asarray(np.clip(covariance / spread, -1, most))
 
 
 @dataclass(frozen=True)

@@ -93,10 +93,11 @@ class Study:
                 named = _share("precision", precision), _share("recall", recall)
                 if precision or recall:
                     noun = _NOUNS[question.of] + _KINDS.get(kind, "")
-                    scores.append(f"for {noun}, {listed(filter(None, named))}")
+                    which = "the counted " if question.selection.is_narrowed else ""
+                    scores.append(f"for {which}{noun}, {listed(filter(None, named))}")
         yield _sample(self._samples[0][1].used, self._sentences)
         if scores:
-            yield f"In this sample, the parser had, {'; '.join(scores)}."
+            yield f"By this sample, the parser had, {'; '.join(scores)}."
             yield "Brackets give 95% intervals, and the extent of arguments was not scored."
         yield (
             "Rates were corrected for the parser's errors by prediction-powered inference from "
