@@ -68,28 +68,29 @@ class Analyst:
                     )
         except InputError as error:
             return Answer(400, str(error))
+        first = documents[0] if documents else None
+        if isinstance(first, Unread) and not (task.is_batch and (task.is_form or first.is_part)):
+            return Answer(400, first.error)
         if task.is_batch:
             # Each document is let go as soon as it has its answer.
             documents.reverse()
             answers = [self._in_batch(documents.pop(), task.query) for _ in range(len(documents))]
             parts = b",".join(answers), json_line(self.logged.notices)
             return Answer(200, b'{"documents":[%b],"notices":%b}\n' % parts)
-        if not documents:
+        if not isinstance(first, Document):
             return Answer(400, "the body holds no document.")
-        if isinstance(documents[0], Unread):
-            return Answer(400, documents[0].error)
-        documents[0].notices += self.logged.notices
-        return Answer(200, json_line(self._answer(documents[0], task.query)))
+        first.notices += self.logged.notices
+        return Answer(200, json_line(self._answer(first, task.query)))
 
     def _in_batch(self, document: Document | Unread, query: Query) -> bytes:
         if isinstance(document, Unread):
-            return json_line(document._asdict())
+            return json_line({"id": document.id, "error": document.error})
         try:
             return json_line(self._answer(document, query))
         except CancelledError:
             raise
         except Exception as error:
-            return json_line(Unread(document.id, explain(error))._asdict())
+            return json_line({"id": document.id, "error": explain(error)})
 
     def _answer(self, document: Document, query: Query) -> Json:
         self.pipeline.process(document)

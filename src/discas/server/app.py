@@ -29,8 +29,8 @@ from discas.server.recommender import Recommender
 Message = TypeVar("Message", bound=BaseModel)
 
 _LOOK_SECONDS: Final = 0.1
-_LONG_BYTES: Final = 1_000_000
-"""A larger body counts as long unread, since even reading it may take a while."""
+_LONG_BYTES: Final = 100_000
+"""A larger body counts as long unread: a Word file of this size can take a second to read."""
 
 log = logging.getLogger("discas")
 
@@ -110,8 +110,9 @@ class Service:
             raise HTTPException(400, f"{_faults(error)}. The parameters are {known}.") from None
         with self._pool.place():
             body = await bodies.read_body(request, self._max_bytes)
-            uploads = await bodies.uploads_of(request, body, query.filename)
-            task = Documents(uploads, query, is_batch)
+            uploads = await bodies.uploads_of(request, body, query.filename, is_batch)
+            kind_of_body, _ = bodies.media_type(request.headers.get("content-type"))
+            task = Documents(uploads, query, is_batch, kind_of_body == bodies.MULTIPART)
             return await self._answer(request, task, len(body) > _LONG_BYTES)
 
     async def _predict(self, request: Request) -> Response:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncGenerator
 from email.message import Message
+from mimetypes import guess_type
 from typing import Final
 
 from starlette.datastructures import UploadFile
@@ -21,27 +22,32 @@ EXTENSIONS: Final = {
     "application/jsonl": "jsonl",
     "application/x-ndjson": "jsonl",
     "application/pdf": "pdf",
+    "application/tei+xml": "tei",
     "application/vnd.oasis.opendocument.text": "odt",
     f"{_OFFICE}.spreadsheetml.sheet": "xlsx",
     f"{_OFFICE}.wordprocessingml.document": "docx",
     "application/vnd.xmi+xml": "xmi",
     "application/x-subrip": "srt",
     "application/xhtml+xml": "html",
+    "application/xml": "xml",
     "application/zip": "zip",
     "text/csv": "csv",
     "text/html": "html",
     "text/markdown": "md",
     "text/tab-separated-values": "tsv",
     "text/vtt": "vtt",
+    "text/xml": "xml",
 }
 MULTIPART: Final = "multipart/form-data"
 # curl and urllib send the second with any body whose type nobody has named.
 UNSTATED: Final = ("", "application/x-www-form-urlencoded")
 _FORM_FIELDS: Final = re.compile(rb"[\w.%\[\]-]+=[\w.~*%+=&\[\]-]*")
+_EXTENSION: Final = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}\Z")
 _ADVICE: Final = (
     "Send a text as text/plain. For a file, name its type in Content-Type, add its name to the URL "
     "as in ?filename=report.docx, or send it as a file of a multipart form."
 )
+_NO_TEXT: Final = ("image/", "audio/", "video/")
 _PATIENCE_SECONDS: Final = 60
 
 
@@ -76,27 +82,41 @@ def media_type(header: str | None) -> tuple[str, str | None]:
     return (header or "").partition(";")[0].strip().lower(), message.get_content_charset()
 
 
-async def uploads_of(request: Request, body: bytes, filename: str) -> list[Upload]:
+async def uploads_of(request: Request, body: bytes, filename: str, is_batch: bool) -> list[Upload]:
     kind, charset = media_type(request.headers.get("content-type"))
-    if kind == MULTIPART:
-        return await _files(request, body)
-    return [_upload(body, kind, charset, filename)]
+    is_form = kind == MULTIPART
+    uploads = await _files(request, body) if is_form else [_upload(body, kind, charset, filename)]
+    if not uploads:
+        raise HTTPException(400, "the form holds no file.")
+    # In a batch, a file that is not read costs only itself.
+    if uploads[0].fault and not (is_form and is_batch):
+        raise HTTPException(415, uploads[0].fault)
+    return uploads
 
 
 def _upload(content: bytes, kind: str, charset: str | None, filename: str) -> Upload:
-    if "." in filename:
-        return Upload(filename, content, charset if kind.startswith("text/") else None, True)
-    if kind in EXTENSIONS:
-        is_text = kind.startswith("text/") or EXTENSIONS[kind] in ("json", "jsonl", "html", "srt")
-        return Upload(f"document.{EXTENSIONS[kind]}", content, charset if is_text else None)
-    if kind not in ("text/plain", *UNSTATED):
-        raise HTTPException(415, f"a body of the type {kind[:80]} is not read. {_ADVICE}")
-    if kind != "text/plain":
-        if markup := recognise(content[:HEAD_BYTES]):
-            raise HTTPException(415, f"the body looks like {markup.name}. {_ADVICE}")
-        if _FORM_FIELDS.fullmatch(content):
-            raise HTTPException(415, f"the fields of a form are not read. {_ADVICE}")
-    return Upload("", content, charset)
+    """A file name's extension counts first, since clients often guess a file's type wrongly."""
+    extension = EXTENSIONS.get(kind, "")
+    if not (kind.startswith("text/") or extension in ("json", "jsonl", "html", "srt")):
+        charset = None
+    if _EXTENSION.search(filename):
+        named = guess_type(f"file{_EXTENSION.findall(filename)[0]}")[0] or ""
+        fault = f"a file of the type {named} is not read." if named.startswith(_NO_TEXT) else ""
+        return Upload(filename, content, charset, True, fault)
+    if extension:
+        return Upload(f"{filename or 'document'}.{extension}", content, charset, bool(filename))
+    fault = _why_not_prose(content, kind)
+    return Upload("", content, charset, fault=fault and f"{fault} {_ADVICE}")
+
+
+def _why_not_prose(content: bytes, kind: str) -> str:
+    if kind == "text/plain":
+        return ""
+    if kind not in UNSTATED:
+        return f"a body of the type {kind[:80]} is not read."
+    if markup := recognise(content[:HEAD_BYTES]):
+        return f"the body looks like {markup.name}."
+    return "the fields of a form are not read." if _FORM_FIELDS.fullmatch(content) else ""
 
 
 async def _files(request: Request, body: bytes) -> list[Upload]:

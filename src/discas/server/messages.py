@@ -21,6 +21,8 @@ class Upload(NamedTuple):
     charset: str | None = None
     is_named: bool = False
     """Whether the name is the client's own."""
+    fault: str = ""
+    """Why it is not read, if its type shows that."""
 
 
 class Documents(NamedTuple):
@@ -29,6 +31,7 @@ class Documents(NamedTuple):
     uploads: list[Upload]
     query: Query
     is_batch: bool
+    is_form: bool
 
 
 Task = Documents | PredictionRequest

@@ -40,7 +40,11 @@ _METADATA: Final = {
 _ABOUT: Final = {"metadata": _METADATA, "notices": _array(_STRING)}
 _PART: Final = _nullable(_object({"spans": _SPANS, "text": _STRING}))
 _SCHEMAS: Final = {
-    "Text": _object({"text": _STRING}, id=_STRING, metadata=_METADATA),
+    "Text": _object(
+        {"text": _STRING},
+        id={"type": ["string", "integer", "null"]},
+        metadata={"description": "Its strings, numbers and booleans come back with the answer."},
+    ),
     "Analyse": _object(
         {"format_version": _COUNT, "id": _STRING, "language": _STRING, "text": _STRING},
         analysis=_object({"discas": _STRING, "pipeline": _STRING, "fingerprint": _STRING}),
@@ -137,14 +141,17 @@ def _operation(name: str, is_batch: bool) -> Json:
     if is_batch:
         each = {"anyOf": [answer, _named("Failure")]}
         answer = _object({"documents": _array(each), "notices": _array(_STRING)})
-    bodies = {
+    one = _array({"anyOf": [_STRING, text]}) | {"minItems": 1, "maxItems": 1}
+    bodies: Json = {
         "text/plain": _STRING,
         **dict.fromkeys(EXTENSIONS, _FILE),
-        "application/json": {"anyOf": [_array({"anyOf": [_STRING, text]}), text]}
-        if is_batch
-        else text,
-        MULTIPART: _object({"file": _array(_FILE) if is_batch else _FILE}),
+        "application/json": {"anyOf": [text, one]},
     }
+    if is_batch:
+        other = {"description": "Any other item gets a Failure in its place."}
+        bodies["application/json"] = {"anyOf": [_array({"anyOf": [_STRING, text, other]}), text]}
+        files = _object({"file": _array(_FILE) | {"minItems": 1}})
+        bodies[MULTIPART] = files | {"additionalProperties": False}
     about = query.__doc__ or ""
     return {
         "operationId": f"batch_{name}" if is_batch else name,
@@ -152,7 +159,11 @@ def _operation(name: str, is_batch: bool) -> Json:
         if is_batch
         else about,
         "parameters": list(_parameters(query)),
-        "requestBody": {"content": {kind: {"schema": schema} for kind, schema in bodies.items()}},
+        "requestBody": {
+            "description": "A text, or a file in any format that discas reads. A file may also "
+            "come in a multipart form.",
+            "content": {kind: {"schema": schema} for kind, schema in bodies.items()},
+        },
         "responses": {"200": _response("Done.", answer), **_refusals(_NOT_ALLOWED | _REFUSALS)},
     }
 

@@ -22,6 +22,12 @@ class Cues(NamedTuple):
     """Words that call a neighbouring sentence untrue, or exclude something from it."""
     pointer: Pattern
     """Openings that point back at the sentence before."""
+    follower: Pattern
+    """Further openings that mean something else after another sentence, such as "therefore"."""
+    pronoun: Pattern
+    """Pronouns for people, wherever they stand."""
+    condition: Pattern
+    """Openings of a condition, under which the next sentences may still stand."""
     sequel: Pattern
     """Openings of a sentence that is one claim with the sentence before."""
     supposition: Pattern
@@ -30,6 +36,8 @@ class Cues(NamedTuple):
     """Signs that a sentence goes on with someone else's words."""
     source: Pattern
     """Words of saying and believing, whose report may go on in the next sentence."""
+    credit: Pattern
+    """Words that give the sentence before to someone, as in "They made this claim in May"."""
     scope: Pattern
     """Modals, quantifiers and conjunctions, whose reach may include a subordinate clause."""
     reason: Pattern
@@ -50,7 +58,17 @@ _ENGLISH: Final = {
     r"|dispro\w+|dispute[ds]|unfounded|baseless|retract\w*|kidding|joking|a joke|a dream"
     r"|fabricat\w+|(?:not|\w+n't) (?:\w+ )?(?:true|so|the case|apply|correct)|no evidence"
     r"|never happened|opposite is|on the contrary|excluded|exempt\w*|exceptions?|far from it"
-    r"|left out|(?:show|say|said|suggest|prove|found|find|think)\w* otherwise",
+    r"|left out|(?:show|say|said|suggest|prove|found|find|think)\w* otherwise"
+    r"|doubt(?:s|ed|ful)?|reject\w*|dismiss\w*|contest(?:s|ed)|fake[ds]?|bogus|fiction\w*"
+    r"|fantasy|made (?:\w+ )?up|invented|pretend\w*|wrongly|mistakenly|an error|unproven"
+    r"|unconfirmed|overturned|(?:conditions|terms|restrictions) apply"
+    r"|(?:not|\w+n't|cannot)(?=[.!]?$)",
+    "follower": r"his|her|its|their|both|neither|either|so|thus|therefore|hence|consequently"
+    r"|as a (?:result|consequence)|because of (?:this|that)|for (?:example|instance|this reason)"
+    r"|instead|then|afterwards?|nevertheless|nonetheless|still|even so|likewise|similarly"
+    r"|the (?:former|latter|same|others?|rest)|others|in (?:contrast|turn|other words)",
+    "pronoun": r"he|him|his|she|her|they|them|their",
+    "condition": r"if|unless|in case|in the event|should|assuming|provided",
     "pointer": r"this|that|these|those|it|such|none|nothing|but|however|yet|actually|in fact"
     r"|in reality|in truth|at least|they|he|she|there",
     "sequel": r"or|otherwise|else|if so|if not|in (?:that|this|which) case|unless|except|provided"
@@ -60,7 +78,12 @@ _ENGLISH: Final = {
     "supposition": r"suppose|supposing|imagine|assume|pretend|what if|say that|let(?:'s| us) "
     r"(?:say|suppose|imagine|assume|pretend)|legend has",
     "source": r"sa(?:y|ys|id)|claim\w*|allege\w*|argu(?:e|es|ed)|believe[ds]?|according to"
-    r"|insist\w*|accus\w+|warn(?:s|ed)?|fear(?:s|ed)?|dream\w*|hope[ds]?|thinks|thought",
+    r"|insist\w*|accus\w+|warn(?:s|ed)?|fear(?:s|ed)?|dream\w*|hope[ds]?|thinks|thought"
+    r"|allegation\w*|views? of|opinions?|report(?:s|ed|edly)|states? that|stated|writes|wrote|told"
+    r"|assert\w*|maintains|contend\w*|reckon\w*|testif\w+|suspect(?:s|ed)|predict(?:s|ed)",
+    "credit": r"(?:this|that|these|those|such|the) (?:(?:is|was|are|were|at least) (?:\w+ ){0,3})?"
+    r"(?:claims?|views?|opinions?|allegations?|accusations?|charges?|assertions?|theory|version"
+    r"|story|belief)|(?:says?|said|thinks?|thought|believes?|claims?) (?:so|this|as much)",
     "hearsay": r"would|(?:he|she|they) (?:added|said|says?|argues?|argued)",
     "scope": r"may|might|can|could|must|shall|should|will|\w*'ll|would|all|any\w*|every\w*|each|few"
     r"|rarely|seldom|just|merely|even|always|often|usually|mostly|mainly|that|whether|when\w*"
@@ -79,11 +102,17 @@ _FRENCH: Final = {
     r"|exceptions?|plaisant\w+",
     "pointer": r"ce|c'\w+|cela|ceci|ça|cette?|ces|ils?|elles?|rien|mais|or|pourtant|cependant"
     r"|toutefois|en fait|en réalité|du moins",
+    "follower": r"son|sa|ses|leurs?|celui|celles?|ceux|donc|ainsi|alors|aussi|ensuite|puis"
+    r"|par (?:conséquent|exemple|contre)|en revanche|du coup|néanmoins|de même",
+    "pronoun": r"ils?|elles?|lui|eux",
+    "condition": r"si|s'ils?|en cas|au cas où|à condition",
     "sequel": r"ou|sinon|autrement(?! dit)|dans ce cas|si oui|sauf|à moins|à condition|pourvu"
     r"|sous réserve|(?:mais )?(?:seulement|uniquement)|pas (?:du tout|vraiment)"
     r"|(?:non|oui)(?= ?[.,!])",
     "supposition": r"suppos(?:ons|ez)|imagin(?:ons|ez|e)|admettons|et si",
     "source": r"selon|d'après|dit|disent|affirm\w+|prétend\w*|accus\w+|croi\w+|estim\w+|rêv\w+",
+    "credit": r"(?:ce(?:tte|t|s)?|c'est (?:\w+ ){0,3}?(?:la|le|l')) ?(?:avis|thèse|version"
+    r"|affirmations?|accusations?|allégations?|opinion)",
     "hearsay": r"\w+rai(?:t|ent)|(?:ajout|dit|poursui)\w*-(?:t-)?(?:il|elle)",
     "scope": r"peu[tx]|peuvent|pouv\w+|doi[st]|doivent|devez|faut|\w+r(?:a|ont|ez|ons|ait|aient)"
     r"|tou(?:t|te|tes|s)|chaque|peu|rarement|souvent|toujours|même|(?<!parce |bien )qu(?:e|'\w+)"
@@ -102,11 +131,17 @@ _GERMAN: Final = {
     r"|ausgenommen|ausgeschlossen|ausnahmen?|scherz",
     "pointer": r"das|dies\w*|dem|davon|daran|es|er|sie|nichts|aber|doch|jedoch|allerdings"
     r"|tatsächlich|in wahrheit|so",
+    "follower": r"sein\w*|ihr\w*|deshalb|daher|darum|deswegen|also|folglich|dann|danach|dadurch"
+    r"|damit|stattdessen|trotzdem|dennoch|zum beispiel|beide",
+    "pronoun": r"er|ihn|ihm|sie|ihnen",
+    "condition": r"wenn|falls|sofern|sollten?|im fall\w*",
     "sequel": r"oder|sonst|ansonsten|andere?nfalls|in diesem fall|wenn (?:ja|nicht)|es sei denn"
     r"|außer|ausser|vorausgesetzt|sofern|(?:aber )?nur,? (?:wenn|falls|für|bei|mit)|mitnichten"
     r"|von wegen|(?:nein|ja)(?=[.,!])",
     "supposition": r"angenommen|nehmen wir|stell\w* (?:sie sich|dir|euch|wir uns)|was wäre",
     "source": r"laut|zufolge|sag(?:t|en|te|ten)|behaupt\w+|glaub\w+|mein(?:t|te|ten)|warn\w+",
+    "credit": r"(?:diese[rn]?|das ist (?:\w+ )?die) (?:ansicht|meinung|these|behauptung|vorwurf)"
+    r"|(?:das|so) (?:sag|mein|glaub|seh|sieh)\w+",
     "hearsay": r"sei|seien|habe|hätten?|werde|würden?|wären?|könne|müsse|wolle|solle|dürfe|gebe",
     "scope": r"kann\w*|könn\w+|darf\w*|dürf\w+|muss\w*|müss\w+|soll\w*|wird|werden|alle\w*|jede\w*"
     r"|wenige|selten|oft|immer|meist\w*|dass|daß|ob|aber|oder|sondern|statt|verboten|erlaubt"
@@ -120,6 +155,9 @@ _DUTCH: Final = {
     r"|ontken\w*|weerleg\w*|misverstand\w*|(?:klopt|geldt) (?:\w+ )?niet|niet (?:waar|zo)"
     r"|integendeel|uitgezonderd|uitgesloten|uitzondering\w*|grapje",
     "pointer": r"dat|dit|deze|die|het|daar\w*|niets|maar|toch|echter|in werkelijkheid|hij|zij|ze",
+    "follower": r"zijn|haar|hun|dus|dan|vervolgens|bijvoorbeeld|beiden?|desondanks",
+    "pronoun": r"hij|hem|zij|ze|haar|hen",
+    "condition": r"als|indien|mocht\w*|mits",
     "sequel": r"of|anders|zo (?:ja|niet)|in dat geval|tenzij|behalve|mits|(?:maar )?alleen"
     r"|(?:nee|ja)(?=[.,!])",
     "supposition": r"stel|veronderstel|wat als",
@@ -138,6 +176,9 @@ _SPANISH: Final = {
     r"|no es (?:cierto|verdad|así)|no se aplica|al contrario|exclu\w+|exent[oa]s?|excepci\w+|broma",
     "pointer": r"es[oae]|est[oae]|es[oa]s|est[oa]s|ello|nada|pero|sin embargo|no obstante"
     r"|en realidad|de hecho|al menos|no",
+    "follower": r"sus?|por (?:eso|ello|tanto|lo tanto|ejemplo)|así|entonces|luego|después|amb[oa]s",
+    "pronoun": r"él|ellas?|ellos",
+    "condition": r"si|en caso",
     "sequel": r"o|si no|de lo contrario|en (?:ese|tal) caso|salvo|excepto|a menos|siempre que"
     r"|(?:pero )?s[oó]lo|(?:no|sí)(?=[.,!])",
     "supposition": r"supong\w+|imagin\w+|y si",
@@ -157,6 +198,9 @@ _PORTUGUESE: Final = {
     r"|exce[p]?ç\w+|brincadeira",
     "pointer": r"is[st]o|es[st][ea]s?|el[ea]s?|nada|mas|porém|contudo|no entanto|na verdade"
     r"|pelo menos|não",
+    "follower": r"seus?|suas?|por (?:isso|exemplo)|portanto|assim|então|depois|amb[oa]s",
+    "pronoun": r"[dn]?el[ea]s?",
+    "condition": r"se|caso",
     "sequel": r"ou|senão|caso contrário|nes[st]e caso|salvo|exce[p]?to|a menos|desde que"
     r"|(?:mas )?(?:só|apenas|somente)|(?:não|sim)(?=[.,!])",
     "supposition": r"suponh\w+|imagin\w+|e se",
@@ -174,6 +218,9 @@ _RUSSIAN: Final = {
     r"|заблужден\w+|отрица(?:ет|ют|л\w*)|опроверг\w*|не так|не (?:относится|распространяется)"
     r"|не соответству\w+|наоборот|напротив|исключен\w+|шутк\w+",
     "pointer": r"эт\w+|так\w*|он[аио]?|ничего|но|однако|впрочем|на самом деле",
+    "follower": r"поэтому|потому|следовательно|тогда|затем|потом|в результате|например|об[ае]",
+    "pronoun": r"он[аи]?|н?(?:его|ему|её|ее|ей|их|им)",
+    "condition": r"если|в случае|при условии",
     "sequel": r"или|либо|иначе|в (?:противном|этом|таком) случае|кроме(?! того)|при условии"
     r"|(?:но )?только|(?:нет|да)(?=[.,!])",
     "supposition": r"предположим|допустим|представ\w+|а что,? если",
@@ -189,6 +236,9 @@ _CHINESE: Final = {
     "denial": r"谣|假的|虚假|错误|错的|不实|不属实|不是真|不是事实|并非|不然|否认|驳斥|误区|误解|谎"
     r"|不适用|除外|例外|相反|玩笑",
     "pointer": r"这|那|此|但|可是|然而|不过|其实|事实上|实际上",
+    "follower": r"所以|因此|于是|结果|然后|例如|比如|它|其",
+    "pronoun": r"他|她",
+    "condition": r"如果|若|要是|一旦|万一",
     "sequel": r"或|否则|不然|除非|前提是|但?只有|但?仅限|那样的话",
     "supposition": r"假设|假如|想象|设想|试想|传说",
     "source": r"说|称|认为|表示|据",

@@ -32,6 +32,9 @@ _NEAR: Final = 80
 """So many characters into a sentence, a negation is still taken to be about its first word."""
 _DENIAL_REACH: Final = 3
 """A denial may be about any of so many sentences before it."""
+_REPORT_REACH: Final = 6
+"""A report, a condition or a list of errors may go on for so many sentences of its paragraph."""
+_NAME: Final = regex.compile(r"\s\p{Lu}\p{Ll}")
 
 
 class Claim(NamedTuple):
@@ -137,6 +140,8 @@ class _Sentences:
     def needs(self) -> Iterator[tuple[int, int]]:
         """Pairs of a sentence and another that it needs."""
         yield from self._neighbours()
+        yield from self._antecedents()
+        yield from self._reports()
         yield from self._quotations()
         yield from self._frames()
         yield from self._framing_headings()
@@ -157,19 +162,53 @@ class _Sentences:
                 is_cut
                 or _QUESTION.match(self.texts[before])
                 or self._opens(cues.sequel, plain)
-                or (cues.denial.search(plain) and (is_near or points_back))
+                or cues.denial.search(plain)
                 or (points_back and is_near and self._narrows(plain[:_NEAR]))
+                or (is_near and cues.credit.search(plain))
             ):
                 yield from ((before, after), (after, before))
-            elif is_near and (
-                cues.hearsay.search(plain)
-                or cues.source.search(self.plain[before])
-                or cues.denial.search(self.plain[before])
-            ):
+            elif is_near and cues.hearsay.search(plain):
                 yield after, before
             if cues.denial.search(plain):
                 reach = range(max(0, after - _DENIAL_REACH), before)
                 yield from ((s, after) for s in reach if self.paragraph[s] == self.paragraph[after])
+
+    def _antecedents(self) -> Iterator[tuple[int, int]]:
+        """After another sentence, "he" would be another man and "so" would have another cause."""
+        cues = self.cues
+        last_named = 0
+        for index, plain in enumerate(self.plain[1:], 1):
+            pronoun = cues.pronoun.search(plain)
+            has_name = _NAME.search(self.texts[index], 0, pronoun.start() if pronoun else None)
+            is_about_them = bool(pronoun and self._opens(cues.pronoun, plain))
+            if is_about_them:
+                yield index, last_named
+            elif (
+                (pronoun and not has_name)
+                or self._opens(cues.pointer, plain)
+                or self._opens(cues.follower, plain)
+            ):
+                yield index, index - 1
+            # "He rose. He left." are about one man, unless the first brings in somebody else.
+            if not is_about_them or _NAME.search(self.texts[index]):
+                last_named = index
+
+    def _reports(self) -> Iterator[tuple[int, int]]:
+        """What follows "Critics make three claims" or "If it breaks, ..." may not be asserted."""
+        cues, opener = self.cues, None
+        for index, plain in enumerate(self.plain):
+            if (
+                opener is not None
+                and index - opener <= _REPORT_REACH
+                and self.paragraph[opener] == self.paragraph[index]
+            ):
+                yield index, opener
+            if (
+                cues.source.search(plain)
+                or cues.denial.search(plain)
+                or self._opens(cues.condition, plain)
+            ):
+                opener = index
 
     def _quotations(self) -> Iterator[tuple[int, int]]:
         """Who speaks is told where a quotation opens, where it closes, or next to those."""
