@@ -59,7 +59,12 @@ def summaries(analysed, budgets=(50, 100)):
             print(f"| {words} | ROUGE-{name[-1]} | {means} | {gain} |")
 
 
-def by_paragraphs(document, words):
+def by_sentences(document, words):
+    """Where chunks begin if sentences are packed."""
+    return by_paragraphs(document, words, first_level=1)
+
+
+def by_paragraphs(document, words, first_level=0):
     """Where chunks begin if paragraphs are packed, and what is too long is cut at sentences, or
     else at words. Recursive text splitters work so."""
     count, begins = WordCounter(document), [token.begin for token in document.tokens]
@@ -77,7 +82,7 @@ def by_paragraphs(document, words):
             yield from parts(*part, level + 1)
 
     cuts = [0]
-    for begin, end in parts(0, len(document.text), 0):
+    for begin, end in parts(0, len(document.text), first_level):
         if begin > cuts[-1] and count(cuts[-1], end) > words:
             cuts.append(begin)
     return cuts
@@ -99,31 +104,39 @@ def severed(gold, begins):
     return [(sum(kind), len(kind)) for kind in kinds]
 
 
+def as_many(splitter, analysed, words, count):
+    """A baseline's cuts, at the limit at which it comes closest to `count` chunks."""
+
+    def cuts(limit):
+        return [splitter(own, limit) for _, own in analysed]
+
+    limits = range(words // 2, 2 * words)
+    at = bisect_right(limits, -count, key=lambda limit: -sum(map(len, cuts(limit))))
+    near = map(cuts, limits[max(0, at - 1) : at + 1])
+    return min(near, key=lambda each: abs(sum(map(len, each)) - count))
+
+
 def chunkings(analysed, budgets=(50, 100, 200)):
     size = sum(WordCounter(own)(0, len(own.text)) for _, own in analysed)
-    print("\n| Limit | Mean words | Gold relations | `chunks` | Baseline | Difference |")
-    print("|---|---|---|---|---|---|")
+    print("\n| Limit | Mean words | Gold relations | `chunks` | Paragraphs | Sentences |", end="")
+    print(" Against paragraphs | Against sentences |\n" + "|---" * 8 + "|")
     for words in budgets:
         ours = [[piece.begin for piece in chunks(own, words)] for _, own in analysed]
         count = sum(map(len, ours))
-        # The baseline gets the limit at which it makes as many chunks.
-        candidates = (
-            [by_paragraphs(own, limit) for _, own in analysed]
-            for limit in range(words * 3 // 4, words + 1)
-        )
-        theirs = min(candidates, key=lambda each: abs(sum(map(len, each)) - count))
-        means = f"{size / count:.0f} and {size / sum(map(len, theirs)):.0f}"
-        cut, base = (
-            np.array([severed(gold, own) for (gold, _), own in zip(analysed, each, strict=True)])
-            for each in (ours, theirs)
-        )
+        ways = [
+            ours,
+            *(as_many(by, analysed, words, count) for by in (by_paragraphs, by_sentences)),
+        ]
+        means = ", ".join(f"{size / sum(map(len, way)):.0f}" for way in ways)
+        cuts = [
+            np.array([severed(gold, own) for (gold, _), own in zip(analysed, way, strict=True)])
+            for way in ways
+        ]
         for at, name in enumerate(("PDTB, all", "PDTB, causes and conditions", "RST links")):
-            totals = cut[:, at, 1]
-            shares = " | ".join(
-                f"{each[:, at, 0].sum() / totals.sum():.1%}" for each in (cut, base)
-            )
-            gain = interval(cut[:, at, 0] - base[:, at, 0], totals)
-            print(f"| {words} | {means} | {name} | {shares} | {gain} |")
+            totals = cuts[0][:, at, 1]
+            shares = [f"{each[:, at, 0].sum() / totals.sum():.1%}" for each in cuts]
+            gains = [interval(cuts[0][:, at, 0] - base[:, at, 0], totals) for base in cuts[1:]]
+            print(f"| {words} | {means} | {name} | {' | '.join(shares + gains)} |")
 
 
 def overlaps(one, other):
@@ -156,10 +169,17 @@ def pairings(analysed):
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--pipeline", default="en")
-    parser = discas.load(options.parse_args().pipeline)
+    options.add_argument("--analysed", type=Path, help="The folder of an earlier run on GUM dev.")
+    given = options.parse_args()
     corpus = Path(os.environ["DISCAS_CORPORA"], "gum")
     golds = read_documents([corpus], ReadOptions(True, "dev", language="en"))
-    analysed = [(gold, parser.document(gold.without_discourse())) for gold in golds]
+    if given.analysed:
+        stored = {each.id: each for each in read_documents([given.analysed], ReadOptions(True))}
+        analysed = [(gold, stored[gold.id]) for gold in golds]
+        assert all(gold.text == own.text for gold, own in analysed)
+    else:
+        parser = discas.load(given.pipeline)
+        analysed = [(gold, parser.document(gold.without_discourse())) for gold in golds]
     for report in (summaries, chunkings, pairings):
         report(analysed)
 

@@ -87,6 +87,17 @@ def test_what_stands_under_a_heading_that_denies_it_keeps_the_heading():
         check(document, "Bulls hate red", "Common myths")
 
 
+def test_a_rule_keeps_the_heading_that_says_for_whom_it_is():
+    text = "Dosage.\n\nChildren.\n\nTake one small tablet.\n\nAdults.\n\nTake three large tablets."
+    for document in with_each_nucleus(text, "en"):
+        document.structure = [
+            Block(at := text.index(heading), at + len(heading), "heading", level)
+            for heading, level in (("Dosage.", 1), ("Children.", 2), ("Adults.", 2))
+        ]
+        check(document, "three large", "Adults")
+        assert "Dosage" not in summary(document, 10) != ""
+
+
 def test_a_summary_names_the_speaker():
     document, *_ = with_each_nucleus("The dam looks sound. It leaks in places.", "en")
     document.structure = [Block(0, 20, "turn", 0, "Ann Lee"), Block(21, 40, "turn", 0, "Bo")]

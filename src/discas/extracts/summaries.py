@@ -72,11 +72,17 @@ def _ranks(
     """For each claim: whether it is a mere filler, how far from central it is, and its index."""
     depths = _tree_depths(document) if document.tree else _link_depths(document)
     margins = _Blocks(block for block in document.structure if block.kind in ("heading", "note"))
+    ends = {claim.sentence: 0 for claim in claims}
+    for claim in claims:
+        ends[claim.sentence] = max(ends[claim.sentence], claim.segments[-1].stop)
+    # Captions and bylines have no full stop. In some texts, though, few sentences have one.
+    bare = {s for s, end in ends.items() if not _PUNCTUATED.match(document.tokens[end - 1].form)}
+    captions = bare if 2 * len(bare) < len(ends) else set()
     for index, claim in enumerate(claims):
         depth = min(depths.get(segment.start, len(depths)) for segment in claim.segments)
         is_margin = margins.at(document.tokens[claim.segments[0].start].begin) is not None
         rank = depth + _LATENESS * log2(1 + claim.sentence)
-        yield is_margin or sizes[index] < _LEAST_WORDS, rank, index
+        yield is_margin or claim.sentence in captions or sizes[index] < _LEAST_WORDS, rank, index
 
 
 def _tree_depths(document: Document) -> dict[int, int]:

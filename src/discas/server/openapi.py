@@ -144,7 +144,6 @@ def _operation(name: str, is_batch: bool) -> Json:
     one = _array({"anyOf": [_STRING, text]}) | {"minItems": 1, "maxItems": 1}
     bodies: Json = {
         "text/plain": _STRING,
-        **dict.fromkeys(EXTENSIONS, _FILE),
         "application/json": {"anyOf": [text, one]},
     }
     if is_batch:
@@ -162,7 +161,9 @@ def _operation(name: str, is_batch: bool) -> Json:
         "requestBody": {
             "description": "A text, or a file in any format that discas reads. A file may also "
             "come in a multipart form.",
-            "content": {kind: {"schema": schema} for kind, schema in bodies.items()},
+            # No schema can say which bytes make a PDF or a Word file.
+            "content": {kind: {} for kind in EXTENSIONS}
+            | {kind: {"schema": schema} for kind, schema in bodies.items()},
         },
         "responses": {"200": _response("Done.", answer), **_refusals(_NOT_ALLOWED | _REFUSALS)},
     }

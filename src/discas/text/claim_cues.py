@@ -46,6 +46,8 @@ class Cues(NamedTuple):
     """Openings of a first clause that does so."""
     relative: Pattern
     """Relative pronouns, in languages in which a comma shows that the clause only adds a fact."""
+    part: Pattern
+    """Headings that only name a part of a paper or report."""
 
 
 _ENGLISH: Final = {
@@ -91,6 +93,8 @@ _ENGLISH: Final = {
     "reason": r"because(?! of)|although|even though",
     "concession": r"although|even though|though",
     "relative": r"which|who|whose",
+    "part": r"abstract|summary|overview|introduction|background|methods?|results|findings"
+    r"|discussion|conclusions?|(?:chapter|part|section)(?: [ivx]+)?",
 }
 _FRENCH: Final = {
     "negation": r"ne|n'\w+|pas|non|jamais|aucune?|rien|personne|ni|nullement|sans",
@@ -120,6 +124,7 @@ _FRENCH: Final = {
     "reason": r"parce qu(?:e|'\w+)|car|bien qu(?:e|'\w+)",
     "concession": r"bien qu(?:e|'\w+)|quoiqu(?:e|'\w+)",
     "relative": r"qui|dont|lequel|laquelle",
+    "part": r"résumé|introduction|contexte|méthodes?|résultats|discussion|conclusions?|chapitre",
 }
 _GERMAN: Final = {
     "negation": r"nicht|nichts|nie|niemals|kein\w*|niemand|weder|kaum|ohne",
@@ -147,6 +152,7 @@ _GERMAN: Final = {
     r"|wenige|selten|oft|immer|meist\w*|dass|daß|ob|aber|oder|sondern|statt|verboten|erlaubt"
     r"|deshalb|deswegen|darum",
     "reason": r"weil|denn|obwohl",
+    "part": r"zusammenfassung|einleitung|hintergrund|methoden?|ergebnisse|diskussion|fazit|kapitel",
 }
 _DUTCH: Final = {
     "negation": r"niet|niets|niks|nooit|geen|niemand|noch|nauwelijks|zonder",

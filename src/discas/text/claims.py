@@ -84,6 +84,9 @@ class _Sentences:
         self.plain = list(map(_plain, self.texts))
         paragraphs = paragraph_starts(wording.text, tokens)
         self.paragraph = [bisect_right(paragraphs, span.start) for span in spans]
+        self.headings = {
+            s: block.level for block in self._blocks("heading") for s in self._inside(block)
+        }
         self.interruptions = {
             Span(before.stop, after.start)
             for parts in edu_parts(wording.edus)
@@ -147,8 +150,7 @@ class _Sentences:
         yield from self._framing_headings()
 
     def _neighbours(self) -> Iterator[tuple[int, int]]:
-        cues = self.cues
-        headings = {s for block in self._blocks("heading") for s in self._inside(block)}
+        cues, headings = self.cues, self.headings
         for before, after in pairwise(range(len(self.texts))):
             if after in headings or before in headings:
                 continue
@@ -176,8 +178,10 @@ class _Sentences:
     def _antecedents(self) -> Iterator[tuple[int, int]]:
         """After another sentence, "he" would be another man and "so" would have another cause."""
         cues = self.cues
-        last_named = 0
+        last_named = before = 0
         for index, plain in enumerate(self.plain[1:], 1):
+            if index in self.headings:
+                continue
             pronoun = cues.pronoun.search(plain)
             has_name = _NAME.search(self.texts[index], 0, pronoun.start() if pronoun else None)
             is_about_them = bool(pronoun and self._opens(cues.pronoun, plain))
@@ -188,7 +192,8 @@ class _Sentences:
                 or self._opens(cues.pointer, plain)
                 or self._opens(cues.follower, plain)
             ):
-                yield index, index - 1
+                yield index, before
+            before = index
             # "He rose. He left." are about one man, unless the first brings in somebody else.
             if not is_about_them or _NAME.search(self.texts[index]):
                 last_named = index
@@ -243,17 +248,21 @@ class _Sentences:
                 frame, reach = index, paragraph
 
     def _framing_headings(self) -> Iterator[tuple[int, int]]:
-        """What stands under "Common myths" or "If you cancel" is not simply asserted."""
+        """What stands under "Common myths", or under "Adults" beside "Children", holds only so."""
         above: list[tuple[int, int]] = []
-        headings = {
-            s: block.level for block in self._blocks("heading") for s in self._inside(block)
-        }
+        cues, headings = self.cues, self.headings
+        # A title limits nothing, since the whole text is under it.
+        title = 0 if list(headings.values()).count(headings.get(0, -1)) == 1 else None
         for index, plain in enumerate(self.plain):
             if index in headings:
                 above = [(level, at) for level, at in above if level < headings[index]]
             if above:
                 yield index, above[-1][1]
-            if index in headings and (self._narrows(plain) or self.cues.scope.search(plain)):
+            if index in headings and (
+                self._narrows(plain)
+                or cues.scope.search(plain)
+                or not (index == title or cues.part.fullmatch(plain.strip("0123456789.: ")))
+            ):
                 above.append((headings[index], index))
 
     def _blocks(self, kind: str) -> Iterable[Block]:

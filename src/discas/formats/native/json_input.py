@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Final, Required, cast
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, StrictInt, TypeAdapter
 from typing_extensions import TypedDict
 
 from discas.core.document import Document
@@ -27,7 +27,7 @@ from discas.formats.sources import excerpt, lines_within_limit, overlong_line, s
 
 _HEAD: Final = {
     "format_version": int,
-    "id": str | int | None,
+    "id": str | StrictInt | None,
     "language": str | None,
     "text": Required[str],
 }
