@@ -1,6 +1,7 @@
 """Endpoints on loopback for the language-model plug-in: a mock, and llama.cpp with a small model."""
 
 import json
+import re
 import socket
 import subprocess
 from contextlib import contextmanager, suppress
@@ -11,12 +12,23 @@ from threading import Event, Thread
 import httpx
 from batch_support import wait_for
 
+ROOT = Path(__file__).parents[1]
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STALL, HANG_UP = "stall", "hang up"
 
 
 def completion(content):
     return 200, {}, json.dumps({"choices": [{"message": {"content": content}}]})
+
+
+def pipeline_file(folder, url):
+    """The one in the manual, with this endpoint."""
+    page = (ROOT / "docs/language-model.md").read_text("utf-8")
+    text = re.search(r"```yaml\n(.*?)```", page, re.S)[1]
+    text = text.replace("examples/llm", str(ROOT / "examples/llm")).replace(" en\n", " fast-en\n")
+    path = folder / "llm.yaml"
+    path.write_text(re.sub(r"url: \S+", f"url: {url}\n    cache: cache", text))
+    return str(path)
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -69,7 +69,7 @@ NO_EFFECT: Any = {"json_schema_extra": {"affects_analysis": False}}
 
 class LlmParameters(Parameters):
     url: str = Field(description="The endpoint, up to /v1. Your texts are sent there.")
-    model: str = Field(description="The model's name at that endpoint.")
+    model_name: str = Field(description="The model's name at that endpoint.")
     key: Secret | None = Field(None, description="The endpoint's key, if it needs one.")
     timeout: float = Field(60, gt=0, description="Seconds to wait for an answer.", **NO_EFFECT)
     retries: int = Field(4, ge=0, description="Further tries after a fault.", **NO_EFFECT)
@@ -218,7 +218,7 @@ class LlmSenses(Annotator[LlmParameters]):
         parts = {"A": relation.arg1, "Connective": relation.connective, "B": relation.arg2}
         question = (f"{name}: {words(document, part) or '(none)'}" for name, part in parts.items())
         request = {
-            "model": self.parameters.model,
+            "model": self.parameters.model_name,
             "messages": [
                 {"role": "system", "content": INSTRUCTIONS},
                 {"role": "user", "content": "\n".join(question)},

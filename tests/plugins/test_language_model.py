@@ -1,7 +1,6 @@
 """The example plug-in that asks a language model: its faults by a mock, and a real server."""
 
 import json
-import re
 import shutil
 import socket
 import time
@@ -10,7 +9,15 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from llm_support import HANG_UP, STALL, completion, llama_server, mock_endpoint, write_gguf
+from llm_support import (
+    HANG_UP,
+    STALL,
+    completion,
+    llama_server,
+    mock_endpoint,
+    pipeline_file,
+    write_gguf,
+)
 from support import tokenised
 
 import discas
@@ -46,7 +53,7 @@ def waits(monkeypatch):
 @pytest.fixture
 def stage(plugin, mock, tmp_path):
     def make(**given):
-        settings = {"url": mock.url, "model": "small", "key": KEY, "cache": tmp_path / "cache"}
+        settings = {"url": mock.url, "model_name": "small", "key": KEY, "cache": tmp_path / "cache"}
         return plugin.LlmSenses(plugin.LlmParameters(**settings | given))
 
     return make
@@ -63,16 +70,6 @@ def senses(stage):
     return [sense for relation in document.relations for sense in relation.senses]
 
 
-def pipeline_file(folder, url):
-    """The one in the manual, with this endpoint."""
-    page = (ROOT / "docs/language-model.md").read_text("utf-8")
-    text = re.search(r"```yaml\n(.*?)```", page, re.S)[1]
-    text = text.replace("examples/llm", str(ROOT / "examples/llm")).replace(" en\n", " fast-en\n")
-    path = folder / "llm.yaml"
-    path.write_text(re.sub(r"url: \S+", f"url: {url}\n    cache: cache", text))
-    return str(path)
-
-
 def test_it_asks_for_one_of_its_labels_and_says_where_the_text_goes(plugin, stage, mock, caplog):
     assert senses(stage()) == [REASON, "EntRel"]
     [(path, headers, body)] = mock.requests
@@ -87,10 +84,14 @@ def test_it_asks_for_one_of_its_labels_and_says_where_the_text_goes(plugin, stag
 def test_the_cache_spares_a_request_and_holds_neither_text_nor_key(stage, mock, tmp_path):
     assert senses(stage()) == senses(stage(key="another key", timeout=5))
     assert len(mock.requests) == 1
-    senses(stage(model="large"))
+    senses(stage(model_name="large"))
     assert len(mock.requests) == 2
     stored = b"".join(path.read_bytes() for path in (tmp_path / "cache").iterdir())
-    assert (b"reason" in stored, b"rained" in stored, KEY.encode() in stored) == (True, False, False)
+    assert (b"reason" in stored, b"rained" in stored, KEY.encode() in stored) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_it_waits_as_long_as_it_is_asked_to_and_tries_again(stage, mock, waits):
@@ -152,7 +153,7 @@ def test_evaluate_compares_it_and_prints_no_key(mock, tmp_path, monkeypatch, cap
     printed = capsys.readouterr()
     assert KEY not in printed.out + printed.err
     assert mock.requests[0][1]["Authorization"] == f"Bearer {KEY}"
-    bundled, own = (each["scores"]["parser"]["f1"] for each in json.loads(printed.out)["variants"])
+    bundled, own = (each["scores"]["parser"]["f1"] for each in json.loads(printed.out)["systems"])
     assert bundled > own > 0
 
 

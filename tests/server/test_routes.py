@@ -41,6 +41,7 @@ def test_a_text_is_answered_with_our_json(server, parser):
         (TEXT, ""),
         (TEXT.encode("utf-8-sig"), "text/plain"),
         (TEXT.encode("utf-16"), "Text/Plain; charset=UTF-16"),
+        (TEXT.encode("utf-16"), "text/plain"),
         ({"text": TEXT}, ""),
     ):
         assert server.ask("/analyse", body, kind) == (200, expected)
@@ -102,6 +103,13 @@ def test_a_batch_keeps_its_order_and_a_bad_document_costs_only_itself(server):
     assert second["error"].startswith("y.docx: ")
 
 
+def test_a_batch_takes_files_of_one_name_a_picture_and_a_missing_text(server):
+    files = form(a=("a.txt", b"It rains."), b=("a.png", b"\x89PNG"), c=("a.txt", b"It snows."))
+    for body in (files, (["It rains.", None, "It snows."],)):
+        answers = server.ask("/batch/summary", *body)[1]["documents"]
+        assert [each.get("summary") for each in answers] == ["It rains.", None, "It snows."]
+
+
 @pytest.mark.parametrize(
     ("path", "body", "kind", "status", "cause"),
     [
@@ -120,6 +128,9 @@ def test_a_batch_keeps_its_order_and_a_bad_document_costs_only_itself(server):
         ("/analyse", WORD_FILE.read_bytes(), FORM, 415, "looks like a compressed file"),
         ("/analyse", b'{"text": "Hi."}', FORM, 415, "looks like JSON"),
         ("/analyse", b"text=It+rains.", FORM, 415, "fields of a form"),
+        ("/analyse", *form(file=("a.png", b"\x89PNG")), 415, "type image/png is not read"),
+        ("/batch/analyse", b"{", "application/json", 400, "invalid JSON"),
+        ("/batch/analyse", *form(), 400, "no file"),
         ("/predict", b"{}", "text/plain", 415, "application/json"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -160,9 +160,9 @@ def _operation(name: str, is_batch: bool) -> Json:
         "parameters": list(_parameters(query)),
         "requestBody": {
             "description": "A text, or a file in any format that discas reads. A file may also "
-            "come in a multipart form.",
+            "come in a multipart form. XML is read if it is TEI, XMI or XHTML.",
             # No schema can say which bytes make a PDF or a Word file.
-            "content": {kind: {} for kind in EXTENSIONS}
+            "content": {kind: {} for kind in EXTENSIONS if not kind.endswith("xml")}
             | {kind: {"schema": schema} for kind, schema in bodies.items()},
         },
         "responses": {"200": _response("Done.", answer), **_refusals(_NOT_ALLOWED | _REFUSALS)},
