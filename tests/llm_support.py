@@ -1,4 +1,4 @@
-"""Endpoints on loopback for the language-model plug-in: a mock, and llama.cpp with a small model."""
+"""Endpoints on loopback for the language-model plug-in: a mock, and llama.cpp."""
 
 import json
 import re

@@ -9,7 +9,7 @@ import discas
 from discas.core.pdtb_senses import PDTB3_SENSES
 from discas.core.values import Relation
 from discas.extracts import pairs as module
-from discas.extracts.pairs import PAIR_TABLES, pairs
+from discas.extracts.pairs import pairs
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +56,7 @@ def test_a_pair_has_offsets_gaps_and_both_names():
     assert pickle.loads(pickle.dumps(pair)).to_json() == pair.to_json()
     assert [each.kind for each in pairs(document)] == ["cause", "earlier"]
     assert not hasattr(pair, "goal")
-    columns, rows = PAIR_TABLES["cause"]
-    assert dict(zip(columns[1:], *rows(document), strict=True))["cause_begin"] == 32
+    assert list(discas.table([document], of="cause")["cause_begin"]) == [32]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Final, NamedTuple, Self
 
 from discas.core.document import Document
@@ -221,12 +220,3 @@ def pair_row(kind: str | None, pair: Pair) -> list[_Cell]:
         *(first.text, second.text, first.begin, first.end, second.begin, second.end),
         *(getattr(pair, name) for name in _DETAILS),
     ]
-
-
-def _rows(kind: str | None, document: Document) -> list[list[_Cell]]:
-    return [pair_row(kind, pair) for pair in pairs(document, kind)]
-
-
-PAIR_TABLES: Final = {
-    kind or "pairs": (pair_columns(kind), partial(_rows, kind)) for kind in (*KIND_NAMES, None)
-}
