@@ -153,7 +153,7 @@ def test_evaluate_compares_it_and_prints_no_key(mock, tmp_path, monkeypatch, cap
     printed = capsys.readouterr()
     assert KEY not in printed.out + printed.err
     assert mock.requests[0][1]["Authorization"] == f"Bearer {KEY}"
-    bundled, own = (each["scores"]["parser"]["f1"] for each in json.loads(printed.out)["systems"])
+    bundled, own = (each["metrics"]["parser"]["f1"] for each in json.loads(printed.out)["systems"])
     assert bundled > own > 0
 
 

@@ -114,7 +114,7 @@ def test_a_batch_takes_files_of_one_name_a_picture_and_a_missing_text(server):
     ("path", "body", "kind", "status", "cause"),
     [
         ("/analyse", b"caf\xe9", "text/plain", 400, "not utf-8 text"),
-        ("/analyse", b"a", "text/plain; charset=zip", 400, "not zip text"),
+        ("/analyse", b"\xe9", "text/plain; charset=zip", 400, "not zip text"),
         ("/analyse", b'{"txet": "a"}', "application/json", 400, "text: field required"),
         ("/analyse", b"{", "application/json", 400, "invalid JSON"),
         ("/analyse", ["One.", "Two."], "", 400, "Put /batch before"),
