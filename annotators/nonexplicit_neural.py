@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from random import Random
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 from pydantic import Field
@@ -25,9 +26,13 @@ from discas.neural.tasks.arguments import (
     with_edges,
 )
 from discas.neural.tasks.head_inputs import NONEXPLICIT_TYPES, unit_inputs, unit_of, unit_starts
+from discas.neural.training.unrelated_lines import unrelated_lines
 
 if TYPE_CHECKING:
     from torch import nn
+
+_UNRELATED_SHARE: Final = 0.03
+"""Lines that have nothing to do with each other, as a share of the corpus."""
 
 
 class NonExplicitTask(Task):
@@ -36,6 +41,12 @@ class NonExplicitTask(Task):
     name = "nonexplicit"
     layers = frozenset({"NonExplicit"})
     weight = 1.0
+
+    def __init__(self) -> None:
+        self.corpus: Sequence[Passage] = ()
+
+    def extra_passages(self, random: Random) -> Sequence[Passage]:
+        return list(unrelated_lines(self.corpus, _UNRELATED_SHARE, random))
 
     def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
         from discas.neural.tasks.head_parts import SegmentTagger
@@ -76,9 +87,16 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
     """Finds the units at which an Arg2 starts, and then both arguments."""
 
     Parameters = NonExplicitParameters
-    tasks = (NonExplicitTask(), ArgumentTask())
     requires = frozenset({"Token", "Sentence", "EDU", "Connective"})
     provides = frozenset({"NonExplicit"})
+
+    def __init__(self, parameters: NonExplicitParameters) -> None:
+        super().__init__(parameters)
+        self._task = NonExplicitTask()
+        self.tasks = (self._task, ArgumentTask())
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        self._task.corpus = list(filter(self._task.learns_from, passages))
 
     def process(self, document: Document) -> None:
         threshold = self.parameters.threshold

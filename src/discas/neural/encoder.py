@@ -54,6 +54,9 @@ class EncoderParameters(SharedParameters):
     word_dropout: float = Field(
         0, ge=0, lt=1, description="Training: the share of words hidden, against overfitting."
     )
+    careless: float = Field(
+        0, ge=0, le=1, description="Training: the share of passages that get typing errors."
+    )
     stacked_asides: float = Field(
         0, ge=0, le=1, description="Training: the share of asides that get a second one after them."
     )
@@ -249,6 +252,7 @@ class Encoder(SharedEncoder[EncoderParameters]):
             parameters.word_dropout,
             parameters.stacked_asides,
             parameters.start_share,
+            parameters.careless,
         )
         arrays, self.joint_heads = learning.train_together(
             files,
@@ -257,6 +261,7 @@ class Encoder(SharedEncoder[EncoderParameters]):
             start,
             tasks,
             passages,
+            training_passages(training.held_out, own.values(), parameters.layout),
             schedule,
             training,
         )

@@ -194,7 +194,13 @@ class Fitting:
 
         report("training", 0, 0)
         training = Training(
-            documents, self._seed, self._checkpoints(id), report, weight, self._teacher
+            documents,
+            self._seed,
+            self._checkpoints(id),
+            report,
+            weight,
+            self._teacher,
+            self._held_out,
         )
         try:
             with no_exit():

@@ -1,6 +1,5 @@
-"""A base encoder with a LoRA adapter, in PyTorch. Needs the extra discas[train]."""
+"""Any encoder of Transformers with a LoRA adapter, in PyTorch. Needs the extra discas[train]."""
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final
@@ -11,6 +10,7 @@ from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 from transformers import AutoModel, logging
 
+from discas.core.errors import ConfigurationError
 from discas.neural.encoders.quantise import quantise
 from discas.neural.encoders.windows import Subwords
 from discas.neural.passage import Passage
@@ -31,34 +31,53 @@ def has_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def lower_layers(folder: Path, layers: int) -> tuple[Any, str]:
+    """A pretrained encoder cut down to so many layers, and the name of their list."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+    except (ValueError, OSError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise ConfigurationError(
+            f"Transformers cannot load this encoder: {cause}", folder
+        ) from None
+    stacks = (
+        name
+        for name, module in model.named_modules()
+        if isinstance(module, nn.ModuleList) and len(module) == model.config.num_hidden_layers
+    )
+    if model.config.is_encoder_decoder or (name := next(stacks, None)) is None:
+        raise ConfigurationError(
+            f"a model of type {model.config.model_type} is no plain stack of encoder layers. "
+            "Choose one such as RoBERTa, ModernBERT or ELECTRA.",
+            folder,
+        )
+    del model.get_submodule(name)[layers:]
+    if hasattr(model, "pooler"):
+        model.pooler = None
+    return model, name
+
+
 class AdaptedEncoder(nn.Module):
     """The lower `layers` layers of a base encoder, with LoRA on those above `frozen_layers`."""
 
     def __init__(self, folder: Path, layers: int, frozen_layers: int, rank: int) -> None:
         super().__init__()
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        base = AutoModel.from_pretrained(
-            folder,
-            add_pooling_layer=False,
-            num_hidden_layers=layers,
-            dtype=torch.float32,
-            # Attention without dropout has a much faster kernel on CPUs.
-            attention_probs_dropout_prob=0.0,
-        )
+        base, stack = lower_layers(folder, layers)
         self._bfloat16 = has_bfloat16()
-        precision = torch.bfloat16 if self._bfloat16 else torch.float32
-        for layer in base.encoder.layer[:frozen_layers]:
-            layer.attention.output.dropout.p = layer.output.dropout.p = 0.0
-        adapted = "|".join(str(layer) for layer in range(frozen_layers, layers))
-        targets = rf".*layer\.({adapted})\..*(query|key|value|dense)"
+        self._linear, adapted = [], []
+        for number, layer in enumerate(base.get_submodule(stack)):
+            for name, module in layer.named_modules(prefix=f"{stack}.{number}"):
+                if isinstance(module, nn.Linear):
+                    self._linear.append(name)
+                    adapted += [name] * (number >= frozen_layers)
+                elif isinstance(module, nn.Dropout) and number < frozen_layers:
+                    module.p = 0.0
         # With alpha equal to the rank, the change to a weight is exactly B @ A.
-        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets)
+        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=adapted)
         self.model = inject_adapter_in_model(config, base)
-        for weight in self.model.encoder.parameters():
-            if weight.ndim == 2 and not weight.requires_grad:
-                # A copy: products are slower on weights that stay mapped from their file.
-                weight.data = weight.data.to(precision, copy=True)
+        self.size: int = base.config.hidden_size
         self.subwords = Subwords(folder / "tokenizer.json")
 
     def adapter(self) -> dict[str, Tensor]:
@@ -75,15 +94,14 @@ class AdaptedEncoder(nn.Module):
 
         def watch(name: str) -> Any:
             def record(module: nn.Module, given: tuple[Tensor, ...]) -> None:
-                peak = given[0][0].abs().amax(dim=0).float()
+                peak = given[0].flatten(0, -2).abs().amax(dim=0).float()
                 peaks[name] = torch.maximum(peak, peaks.get(name, peak))
 
             return record
 
         hooks = [
-            module.register_forward_pre_hook(watch(name))
-            for name, module in self.model.named_modules()
-            if name.endswith((".query", ".dense"))
+            self.model.get_submodule(name).register_forward_pre_hook(watch(name))
+            for name in self._linear
         ]
         with torch.no_grad():
             for passage in passages[:: max(len(passages) // _SAMPLED_PASSAGES, 1)]:
@@ -93,16 +111,17 @@ class AdaptedEncoder(nn.Module):
         return {name: (peak / peak.median()).clamp(min=1).sqrt() for name, peak in peaks.items()}
 
     def speed_up(self, passages: Sequence[Passage]) -> None:
-        """Multiply by the frozen weights in 8 bits, where that is the fastest that there is."""
-        if self._bfloat16 or not int8_products.is_faster():
+        """On a CPU, multiply by the frozen weights in 8 bits, which is twice as fast again."""
+        if not int8_products.is_faster():
             return
-        spreads = self.input_spreads(passages)
-        dropout = int8_products.StockDropout(self.model.config.hidden_dropout_prob)
+        for name, spread in self.input_spreads(passages).items():
+            layer = int8_products.Int8Linear(self.model.get_submodule(name), spread, self._bfloat16)
+            self.model.set_submodule(name, layer)
         for name, module in list(self.model.named_modules()):
-            if (spread := spreads.get(re.sub(r"(key|value)$", "query", name))) is not None:
-                self.model.set_submodule(name, int8_products.Int8Linear(module, spread))
-            elif isinstance(module, nn.Dropout) and module.p:
-                self.model.set_submodule(name, dropout)
+            if isinstance(module, nn.Dropout) and module.p:
+                self.model.set_submodule(name, int8_products.StockDropout(module.p))
+        self.model.set_attn_implementation(int8_products.attention(self._bfloat16))
+        self._bfloat16 = False
 
     def arrays(self, passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
         """All that turns the base encoder into the int8 one."""

@@ -11,10 +11,8 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 from discas.neural.encoders.base_files import WEIGHTS, read_config
-from discas.neural.encoders.quantise import Floats, quantise
+from discas.neural.encoders.quantise import LARGEST_WEIGHT, Floats, quantise
 
-# Seven bits: CPUs without VNNI add pairs of products in 16 bits, which eight would overflow.
-LARGEST_WEIGHT: Final = 63
 _CONTRIB: Final = "com.microsoft"
 _ROWS_AT_ONCE: Final = 8192
 

@@ -1,11 +1,14 @@
 """Weights as small integers, with one scale a row."""
 
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+
+# Seven bits: CPUs without VNNI add pairs of products in 16 bits, which eight would overflow.
+LARGEST_WEIGHT: Final = 63
 
 
 def quantise(weights: NDArray[Any], largest: int = 127) -> tuple[NDArray[np.int8], Floats]:

@@ -136,7 +136,7 @@ class _Class:
             return item._replace(passage=passage)
         for task, _, _ in self._learners:
             passage = task.vary(passage, random) if task.learns_from(passage) else passage
-        return _Item(vary(passage, random, 0))
+        return _Item(vary(passage, random, 0, 0))
 
     def _vectors(self, passages: Sequence[Passage], random: Random) -> Sequence[Tensor]:
         rows = np.vstack([self.network.vocabulary.rows(passage) for passage in passages])

@@ -119,7 +119,10 @@ class CandidateTask(Task):
             if kinds.get(indices) in ("Explicit", "NoRel"):
                 return kinds[indices] == "Explicit"
             if inventory.is_altlex(entry):
-                return IGNORED
+                if indices in kinds:
+                    return 1
+                # A corpus passes over such phrases, but a lone "should" is seldom one.
+                return IGNORED if len(indices) > 1 or MARKED_PHRASES in passage.gold else 0
             if MARKED_PHRASES in passage.gold:
                 return IGNORED if marked.isdisjoint(indices) else 0
             if inventory.is_common(entry) or inventory.is_declined(entry):

@@ -7,8 +7,9 @@ import numpy as np
 
 from discas.core.spans import runs
 from discas.neural.passage import Passage
-from discas.neural.task import Example, Task
+from discas.neural.task import IGNORED, Example, Task
 from discas.neural.tasks.head_inputs import Inputs, token_inputs
+from discas.neural.training.marked_texts import MARKED_PHRASES
 
 if TYPE_CHECKING:
     from torch import nn
@@ -37,8 +38,17 @@ class ConnectiveTask(Task):
     def inputs(self, passage: Passage) -> Inputs:
         return token_inputs(passage)
 
+    def learns_from(self, passage: Passage) -> bool:
+        return super().learns_from(passage) or MARKED_PHRASES in passage.gold
+
     def example(self, passage: Passage, labels: Sequence[str]) -> Example:
         answers = np.zeros(len(passage), np.int64)
+        if MARKED_PHRASES in passage.gold:
+            # Other connectives in such a text are not marked, and may be part of a longer phrase.
+            answers[:] = IGNORED
+            for relation in (r for r in passage.relations if len(r.connective) == 1):
+                answers[relation.anchor] = relation.type == "Explicit"
+            return Example(token_inputs(passage), answers)
         # Where connectives overlap, the longer one is written last.
         for relation in sorted(passage.relations, key=lambda relation: len(relation.connective)):
             kind = "explicit" if relation.type == "Explicit" else "altlex"

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from discas.neural.tasks.head_inputs import CODES_PER_COLUMN
+from discas.neural.training.int8_products import StockDropout
 
 DROPOUT: Final = 0.15
 IMPOSSIBLE: Final = -1e4
@@ -31,7 +32,7 @@ class Context(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(width, width // 2, bidirectional=True, batch_first=True)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = StockDropout(DROPOUT)
 
     def forward(self, states: Tensor) -> Tensor:
         states = self.dropout(states)
@@ -41,7 +42,7 @@ class Context(nn.Module):
 
 def classifier(width: int, hidden: int, classes: int) -> nn.Module:
     return nn.Sequential(
-        nn.Linear(width, hidden), nn.GELU(), nn.Dropout(DROPOUT), nn.Linear(hidden, classes)
+        nn.Linear(width, hidden), nn.GELU(), StockDropout(DROPOUT), nn.Linear(hidden, classes)
     )
 
 

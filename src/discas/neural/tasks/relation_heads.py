@@ -6,6 +6,7 @@ from torch.nn.functional import cross_entropy, gelu
 
 from discas.neural.tasks.head_inputs import CONNECTIVE_BUCKETS, REACH
 from discas.neural.tasks.head_parts import DROPOUT, IMPOSSIBLE, Codes, Context, Segments, classifier
+from discas.neural.training.int8_products import StockDropout
 
 
 class CandidateJudge(nn.Module):
@@ -17,7 +18,7 @@ class CandidateJudge(nn.Module):
         self.codes = Codes(columns, width)
         self.phrases = nn.Embedding(CONNECTIVE_BUCKETS, 32)
         nn.init.normal_(self.phrases.weight, std=0.15)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = StockDropout(DROPOUT)
         self.classify = classifier(7 * width + 32, width, 2)
 
     def forward(self, vectors: Tensor, places: Tensor, codes: Tensor, phrases: Tensor) -> Tensor:
@@ -78,7 +79,7 @@ class SenseClassifier(nn.Module):
         self.codes = Codes(6, width)
         self.connectives = nn.Embedding(CONNECTIVE_BUCKETS, 32)
         nn.init.normal_(self.connectives.weight, std=0.15)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = StockDropout(DROPOUT)
         self.classify = classifier(7 * width + 32, 256, classes)
 
     def forward(self, vectors: Tensor, masks: Tensor, codes: Tensor, connectives: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from discas.neural.tasks.head_parts import Codes, Context, Segments, classifier
+from discas.neural.training.int8_products import StockDropout
 
 
 class SegmentStates(nn.Module):
@@ -11,7 +12,7 @@ class SegmentStates(nn.Module):
 
     def __init__(self, size: int, width: int, split_width: int) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0.2)
+        self.dropout = StockDropout(0.2)
         self.segments = Segments(size, width, 8)
         self.context = Context(width)
         self.for_splits = nn.Linear(width, split_width)
@@ -30,7 +31,7 @@ class SplitClassifier(nn.Module):
         self._columns = slice(first, first + width)
         self.attend = nn.Linear(width, 1)
         self.codes = Codes(columns, width)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = StockDropout(0.1)
         self.classify = classifier(8 * width, width, classes)
 
     def forward(self, vectors: Tensor, splits: Tensor, codes: Tensor) -> Tensor:

@@ -11,13 +11,17 @@ from discas.core.values import Edu
 from discas.decoding.arguments.edges import is_punctuation
 from discas.neural.passage import Passage
 from discas.neural.tasks.head_inputs import edu_edges
+from discas.neural.training.careless_typing import carelessly_typed
 
 _LOWER_CASE: Final = 0.03
 _LOWER_CASE_UNPUNCTUATED: Final = 0.03
 _OTHER_PARAGRAPHS: Final = 0.1
 
 
-def vary(passage: Passage, random: Random, word_dropout: float) -> Passage:
+def vary(passage: Passage, random: Random, word_dropout: float, careless: float) -> Passage:
+    """`careless` is the share of passages that are retyped with a learner's errors."""
+    if careless and random.random() < careless:
+        return carelessly_typed(passage, random)
     if random.random() < _OTHER_PARAGRAPHS:
         passage = _other_paragraphs(passage, random)
     draw = random.random()

@@ -1,5 +1,6 @@
 """Saving a training's state now and then, so that it resumes with the same result."""
 
+import logging
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,9 +15,11 @@ from discas.storage.files import atomic_file
 
 _SECONDS_BETWEEN_CHECKPOINTS: Final = 120
 
+logger = logging.getLogger("discas")
+
 
 class Checkpoint:
-    """It does nothing without a folder."""
+    """Without a folder it saves nothing, but still knows the best weights."""
 
     def __init__(
         self, folder: Path | None, trained: Mapping[str, Tensor], *optimizers: Optimizer
@@ -24,15 +27,31 @@ class Checkpoint:
         self._path, self._trained = folder and folder / "finetune.pt", trained
         self._optimizers = dict(zip(("descent", "rows"), optimizers, strict=False))
         self._saved_at = time.monotonic()
+        self._best: dict[str, Any] = {}
+
+    def offer(self, done: int, loss: float) -> None:
+        """Remember the present weights if their loss on held-out data is the least so far."""
+        logger.info("After %d steps, the loss on the held-out documents is %.4f.", done, loss)
+        if not self._best or loss < self._best["loss"]:
+            weights = {name: tensor.detach().clone() for name, tensor in self._trained.items()}
+            self._best = {"loss": loss, "trained": weights}
+
+    def restore_best(self) -> None:
+        if self._best:
+            self._restore(self._best["trained"])
+
+    @torch.no_grad()
+    def _restore(self, weights: Mapping[str, Tensor]) -> None:
+        for name, tensor in self._trained.items():
+            tensor.copy_(weights[name])
 
     def resume(self) -> int:
         """Restore what was saved, and return how many steps were done."""
         if not (self._path and self._path.exists()):
             return 0
         state: dict[str, Any] = torch.load(self._path, map_location=device(), weights_only=True)
-        with torch.no_grad():
-            for name, tensor in self._trained.items():
-                tensor.copy_(state["trained"][name])
+        self._restore(state["trained"])
+        self._best = state.get("best", {})
         for name, optimizer in self._optimizers.items():
             optimizer.load_state_dict(state[name])
         return int(state["step"])
@@ -42,6 +61,7 @@ class Checkpoint:
             last or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS
         ):
             states = {name: optimizer.state_dict() for name, optimizer in self._optimizers.items()}
+            states["best"] = self._best
             with atomic_file(self._path) as file:
                 torch.save({"step": done, "trained": self._trained, **states}, file)
             self._saved_at = time.monotonic()

@@ -1,5 +1,6 @@
 """Putting rare connectives into a corpus's relations, in the place of common ones or of none."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import Final
 from discas.core.document import Document
 from discas.core.pdtb_senses import level2
 from discas.core.spans import runs
-from discas.core.values import Relation
+from discas.core.values import Relation, Span
 from discas.lexicons.inventory import ADVERBIAL, Inventory, Use
 from discas.lexicons.matching import GAP, Text
 from discas.neural.encoders.spelling import plain_words
@@ -22,15 +23,22 @@ _IMPLICIT_SHARE: Final = 0.14
 _PLENTIFUL: Final = ("Expansion.Conjunction", "Expansion.Level-of-detail")
 _MOVED_SHARE: Final = 0.35
 _COMMA_SHARE: Final = 0.88
+_LEAD_IN_SHARE: Final = 0.3
+_BEFORE_A_CLAUSE: Final = re.compile(r"(?!which|meaning)[^…]* (that|because|why)")
+"""The AltLex phrases that can open any sentence, such as "this is because"."""
+_INVERTED_SHARE: Final = 0.15
 
 
 class Substitution:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
         self._rare: dict[tuple[str, str], list[Use]] = defaultdict(list)
+        self._lead_ins: dict[str, list[Use]] = defaultdict(list)
         for use in inventory.uses:
             taught = inventory.tally(use.entry).marked >= 20 or inventory.is_declined(use.entry)
-            if not taught and use.type == "Explicit" and GAP not in use.phrase:
+            if use.type == "AltLex" and _BEFORE_A_CLAUSE.fullmatch(use.phrase):
+                self._lead_ins[use.senses[0]].append(use)
+            elif not taught and use.type == "Explicit" and GAP not in use.phrase:
                 for sense in use.senses[:1]:
                     self._rare[use.kind, sense].append(use)
 
@@ -56,6 +64,10 @@ class Substitution:
     ) -> Passage:
         relation = passage.relations[number]
         start, stop = relation.anchor, relation.connective[-1] + 1
+        if text.phrase(Span(start, stop)) == "if" and self._can_invert(passage, stop, random):
+            should = " Should" if passage.words[start].strip() == "If" else " should"
+            inverted = passage.rewritten(start, stop, [should])
+            return _marked(inverted, number, start, 1, relation.senses[0], "AltLex")
         # The lexicon's direction, since GDTB's often follows the RST nucleus instead.
         fitting = [
             (use.kind, sense)
@@ -85,6 +97,14 @@ class Substitution:
         new = [*words, ","] if comma and random.random() < _COMMA_SHARE else words
         return _marked(passage.rewritten(start, stop, new), number, start, len(words), sense)
 
+    def _can_invert(self, passage: Passage, subject: int, random: Random) -> bool:
+        """Whether "should" may stand for the "if" before a pronoun and a plain verb."""
+        if not (passage.document and self._inventory.is_altlex("should")):
+            return False
+        after = [passage.document.tokens[at] for at in passage.places[subject : subject + 2]]
+        tags = [(token.upos, token.xpos) for token in after]
+        return tags == [("PRON", "PRP"), ("VERB", "VBP")] and random.random() < _INVERTED_SHARE
+
     def _inserted(self, passage: Passage, number: int, random: Random) -> Passage:
         """An Implicit relation made Explicit, if its Arg2 opens a sentence."""
         relation, document = passage.relations[number], passage.document
@@ -96,6 +116,12 @@ class Substitution:
         tags = [document.tokens[place].upos for place in passage.places[start : start + 4]]
         ends = (i for i in range(start + 1, len(passage)) if passage.sentence_starts[i])
         last = next(ends, len(passage)) - 1
+        name = tags[0] == "PROPN" or first.isupper() and first != " A"  # noqa: RUF021
+        first = first if name else first.lower()
+        if self._lead_ins[sense] and random.random() < _LEAD_IN_SHARE:
+            words = _words(random.choice(self._lead_ins[sense]), passage, True)
+            passage = passage.rewritten(start, start + 1, [*words, first])
+            return _marked(passage, number, start, len(words), sense, "AltLex")
         words, moved = _words(use, passage, False), random.random() < _MOVED_SHARE
         if moved and "f" in use.places and last in relation.arg2 and passage.words[last] == ".":
             before = [","] if random.random() < 0.7 else []
@@ -104,9 +130,8 @@ class Substitution:
             at = start + tags.index("AUX", 1)
             before = after = [","] if len(words) > 1 or random.random() < 0.4 else []
         elif "i" in use.places:
-            name = tags[0] == "PROPN" or first.isupper() and first != " A"  # noqa: RUF021
             comma = [","] if random.random() < _COMMA_SHARE else []
-            new = [*_words(use, passage, True), *comma, first if name else first.lower()]
+            new = [*_words(use, passage, True), *comma, first]
             return _marked(
                 passage.rewritten(start, start + 1, new), number, start, len(words), sense
             )
@@ -124,10 +149,12 @@ def _words(use: Use, passage: Passage, capital: bool) -> list[str]:
     return plain_words(document)
 
 
-def _marked(passage: Passage, number: int, start: int, size: int, sense: str) -> Passage:
+def _marked(
+    passage: Passage, number: int, start: int, size: int, sense: str, kind: str = "Explicit"
+) -> Passage:
     """With these tokens as the connective of one relation."""
     relations: Sequence[Relation] = passage.relations
     old, connective = relations[number], tuple(range(start, start + size))
     arg1, arg2 = (tuple(i for i in part if i not in connective) for part in (old.arg1, old.arg2))
-    new = Relation("Explicit", connective, arg1, arg2, (sense,))
+    new = Relation(kind, connective, arg1, arg2, (sense,))
     return replace(passage, relations=[*relations[:number], new, *relations[number + 1 :]])

@@ -16,12 +16,16 @@ from discas.neural.passage import Passage
 from discas.neural.task import Example, Task
 from discas.neural.training.augment import asides, vary, with_stacked_asides
 from discas.neural.training.checkpoints import Checkpoint
+from discas.neural.training.dev_loss import dev_loss
+from discas.neural.training.int8_products import rounded_products
 
 _HEAD_LEARNING_RATE: Final = 1e-3
 _WARM_UP: Final = 0.05
 _FEWEST_TOKENS_IN_A_STEP: Final = 150
 _MOST_EXTRA_TEXT: Final = 0.25
 """The tasks' own passages in an epoch, as a share of the corpus."""
+_JUDGED_AT: Final = (0.7, 0.85, 1)
+"""The shares of the schedule after which a checkpoint is scored. Earlier, the rate is too high."""
 
 
 class Learner(NamedTuple):
@@ -36,12 +40,12 @@ class Learner(NamedTuple):
         given = {k: torch.as_tensor(v, device=vectors.device) for k, v in inputs.items()}
         return self.head(vectors, **given)
 
-    def loss(self, vectors: Tensor, example: Example) -> Tensor:
+    def cost(self, scores: Any, example: Example) -> Tensor:
         answers = example.answers if isinstance(example.answers, tuple) else (example.answers,)
-        return self.task.loss(
-            self.scores(vectors, example.inputs),
-            *(torch.as_tensor(answer, device=vectors.device) for answer in answers),
-        )
+        return self.task.loss(scores, *(torch.as_tensor(each, device=device()) for each in answers))
+
+    def loss(self, vectors: Tensor, example: Example) -> Tensor:
+        return self.cost(self.scores(vectors, example.inputs), example)
 
 
 class Descent:
@@ -76,6 +80,7 @@ class Schedule:
     word_dropout: float
     stacked_asides: float
     start_share: float
+    careless: float
 
 
 def repeats(passage: Passage, training: Training, random: Random) -> int:
@@ -119,14 +124,19 @@ def _plan(
     return steps
 
 
+@rounded_products()
 def finetune(
     encoder: AdaptedEncoder,
     learners: Sequence[Learner],
     passages: Sequence[Passage],
+    held_out: Sequence[Passage],
     schedule: Schedule,
     training: Training,
 ) -> None:
-    """Train in place. A checkpoint in `training.checkpoints` is resumed, with the same result."""
+    """Train in place. A checkpoint in `training.checkpoints` is resumed, with the same result.
+
+    Of the late checkpoints, the one that does best on `held_out` is kept.
+    """
     tasks = [learner.task for learner in learners]
     steps = _plan(passages, tasks, encoder.subwords, schedule.epochs, training)
     heads = nn.ModuleDict({task.name: head for task, head, _ in learners}).to(device()).train()
@@ -141,6 +151,7 @@ def finetune(
     stocks: dict[str, list[Sequence[str]]] = defaultdict(list)
     for passage in passages if schedule.stacked_asides else ():
         stocks[passage.language] += [passage.words[edu.start : edu.stop] for edu in asides(passage)]
+    judged = {round(share * len(steps)) for share in _JUDGED_AT} if held_out else set()
     for number in range(checkpoint.resume(), len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
@@ -150,7 +161,7 @@ def finetune(
                 passage = task.vary(passage, random) if task.learns_from(passage) else passage
             stock = stocks[passage.language]
             passage = with_stacked_asides(passage, random, stock, schedule.stacked_asides)
-            passage = vary(passage, random, schedule.word_dropout)
+            passage = vary(passage, random, schedule.word_dropout, schedule.careless)
             vectors = encoder(passage)
             losses = [
                 learner.task.weight * learner.loss(vectors, example)
@@ -161,6 +172,13 @@ def finetune(
                 torch.autograd.backward(torch.stack(losses).sum() / WINDOW)
         descent.step(number)
         training.progress("adapter and heads", number + 1, len(steps))
+        if number + 1 in judged:
+            encoder.eval()
+            heads.eval()
+            checkpoint.offer(number + 1, dev_loss(encoder, learners, held_out))
+            encoder.train()
+            heads.train()
         checkpoint.keep(number + 1, number + 1 == len(steps))
+    checkpoint.restore_best()
     encoder.eval()
     heads.eval()

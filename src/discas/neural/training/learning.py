@@ -69,19 +69,20 @@ def train_together(
     start: Mapping[str, HeadWeights],
     tasks: Mapping[Task, Sequence[str]],
     passages: Sequence[Passage],
+    held_out: Sequence[Passage],
     schedule: Schedule,
     training: Training,
 ) -> tuple[Arrays, dict[str, HeadWeights]]:
     """Train an adapter and the tasks' heads, from nothing or from `previous` and `start`."""
     torch.manual_seed(training.seed)
     encoder = AdaptedEncoder(base_files, *shape)
-    size = encoder.model.config.hidden_size
+    size = encoder.size
     if previous:
         encoder.restore(previous)
     learners = [
         new_learner(task, size, found, start.get(task.name)) for task, found in tasks.items()
     ]
-    finetune(encoder, learners, passages, schedule, training)
+    finetune(encoder, learners, passages, held_out, schedule, training)
     if previous:
         encoder.restore(previous, schedule.start_share)
     for task, head, _ in learners:

@@ -62,7 +62,8 @@ def _rough_arguments(
 def packed(passages: Sequence[Passage]) -> list[Passage]:
     """The passages as the paragraphs of fewer, which the encoder reads faster."""
     by_language = groupby(sorted(passages, key=lambda p: p.language), lambda p: p.language)
-    return [_joined(group) for _, own in by_language for group in _groups(list(own))]
+    groups = (group for _, own in by_language for group in _groups(list(own)))
+    return [joined(group, frozenset({MARKED_PHRASES})) for group in groups]
 
 
 def _groups(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
@@ -74,14 +75,15 @@ def _groups(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
             group = []
 
 
-def _joined(group: Sequence[Passage]) -> Passage:
-    offsets = accumulate(map(len, group), initial=0)
+def joined(group: Sequence[Passage], gold: frozenset[str]) -> Passage:
+    """One passage that is annotated for the layers `gold`."""
+    placed = list(zip(group, accumulate(map(len, group), initial=0), strict=False))
     return Passage(
         [word for passage in group for word in passage.words],
         np.concatenate([passage.paragraph_starts for passage in group]),
         np.concatenate([passage.sentence_starts for passage in group]),
-        [],
-        [r.shifted(at) for each, at in zip(group, offsets, strict=False) for r in each.relations],
-        gold=frozenset({MARKED_PHRASES}),
+        [e._replace(start=e.start + at, stop=e.stop + at) for p, at in placed for e in p.edus],
+        [relation.shifted(at) for passage, at in placed for relation in passage.relations],
+        gold=gold,
         language=group[0].language,
     )
