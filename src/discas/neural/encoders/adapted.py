@@ -12,12 +12,13 @@ from transformers import AutoModel, logging
 
 from discas.core.errors import ConfigurationError
 from discas.neural.encoders.quantise import quantise
-from discas.neural.encoders.windows import Subwords
+from discas.neural.encoders.windows import Subwords, Window
 from discas.neural.passage import Passage
 from discas.neural.training import int8_products
 
 _SAMPLED_PASSAGES: Final = 12
 _SAMPLED_TOKENS: Final = 250
+_LENGTH_STEP: Final = 32
 
 
 def device() -> torch.device:
@@ -65,7 +66,7 @@ class AdaptedEncoder(nn.Module):
     def __init__(self, folder: Path, layers: int, frozen_layers: int, rank: int) -> None:
         super().__init__()
         base, stack = lower_layers(folder, layers)
-        self._bfloat16 = has_bfloat16()
+        self.in_bfloat16 = has_bfloat16()
         self._linear, adapted = [], []
         for number, layer in enumerate(base.get_submodule(stack)):
             for name, module in layer.named_modules(prefix=f"{stack}.{number}"):
@@ -115,13 +116,15 @@ class AdaptedEncoder(nn.Module):
         if not int8_products.is_faster():
             return
         for name, spread in self.input_spreads(passages).items():
-            layer = int8_products.Int8Linear(self.model.get_submodule(name), spread, self._bfloat16)
+            layer = int8_products.Int8Linear(
+                self.model.get_submodule(name), spread, self.in_bfloat16
+            )
             self.model.set_submodule(name, layer)
         for name, module in list(self.model.named_modules()):
             if isinstance(module, nn.Dropout) and module.p:
                 self.model.set_submodule(name, int8_products.StockDropout(module.p))
-        self.model.set_attn_implementation(int8_products.attention(self._bfloat16))
-        self._bfloat16 = False
+        self.model.set_attn_implementation(int8_products.attention(self.in_bfloat16))
+        self.in_bfloat16 = False
 
     def arrays(self, passages: Sequence[Passage]) -> dict[str, NDArray[Any]]:
         """All that turns the base encoder into the int8 one."""
@@ -139,11 +142,27 @@ class AdaptedEncoder(nn.Module):
                 stored = torch.tensor(arrays[name] * arrays[f"{name}.scales"])
                 tensor.lerp_(stored.to(tensor), share)
 
+    def hidden_states(self, windows: Sequence[Window]) -> Tensor:
+        """A row for each window, padded to one of a few lengths.
+
+        On a CPU, each new length has its kernels compiled, which takes longer than running them.
+        """
+        lengths = torch.tensor([len(window.ids) for window in windows])
+        width = -(-int(lengths.max()) // _LENGTH_STEP) * _LENGTH_STEP
+        ids = torch.full((len(windows), width), self.model.config.pad_token_id or 0)
+        shown = torch.arange(width) < lengths[:, None]
+        ids[shown] = torch.cat([torch.as_tensor(window.ids) for window in windows])
+        place = self.model.device
+        with torch.autocast(place.type, torch.bfloat16, enabled=self.in_bfloat16):
+            output = self.model(ids.to(place), attention_mask=shown.to(place))
+        states: Tensor = output.last_hidden_state
+        return states
+
     def forward(self, passage: Passage) -> Tensor:
-        vectors = []
-        for window in self.subwords.windows(passage):
-            ids, ends = (torch.as_tensor(a, device=device()) for a in (window.ids, window.ends))
-            with torch.autocast(device().type, torch.bfloat16, enabled=self._bfloat16):
-                states = self.model(ids[None]).last_hidden_state[0]
-            vectors.append(states[ends].float().mean(dim=1))
-        return torch.cat(vectors)
+        windows = self.subwords.windows(passage)
+        return torch.cat([token_vectors(self.hidden_states([each])[0], each) for each in windows])
+
+
+def token_vectors(states: Tensor, window: Window) -> Tensor:
+    """A token's vector is the mean of its first and last subwords'."""
+    return states[torch.as_tensor(window.ends, device=states.device)].float().mean(dim=1)

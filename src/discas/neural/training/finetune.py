@@ -17,7 +17,6 @@ from discas.neural.task import Example, Task
 from discas.neural.training.augment import asides, vary, with_stacked_asides
 from discas.neural.training.checkpoints import Checkpoint
 from discas.neural.training.dev_loss import dev_loss
-from discas.neural.training.int8_products import rounded_products
 
 _HEAD_LEARNING_RATE: Final = 1e-3
 _WARM_UP: Final = 0.05
@@ -124,7 +123,6 @@ def _plan(
     return steps
 
 
-@rounded_products()
 def finetune(
     encoder: AdaptedEncoder,
     learners: Sequence[Learner],

@@ -1,7 +1,5 @@
 """Faster training on CPUs: the frozen weights' products in 8 bits, and the rest in bfloat16."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any, Final
 
@@ -16,19 +14,6 @@ _X86: Final = ("AVX2", "AVX512")
 
 def is_faster() -> bool:
     return not torch.cuda.is_available() and torch.backends.cpu.get_cpu_capability() in _X86
-
-
-@contextmanager
-def rounded_products() -> Iterator[None]:
-    """Let the CPU multiply float32 matrices in bfloat16, if it has that."""
-    settings: Any = torch.backends.mkldnn
-    before = settings.matmul.fp32_precision
-    if torch.cpu._is_avx512_bf16_supported():
-        settings.matmul.fp32_precision = "bf16"
-    try:
-        yield
-    finally:
-        settings.matmul.fp32_precision = before
 
 
 class _Matrix:
@@ -111,7 +96,7 @@ def _attend(
     )
     scores = (query * (scaling or query.shape[-1] ** -0.5)) @ key.mT
     if attention_mask is not None:
-        scores = scores.masked_fill(~attention_mask, -torch.inf)
+        scores.add_(torch.where(attention_mask, 0, -1e4).to(precision))
     mixed = (scores.softmax(dim=-1) @ value).transpose(1, 2)
     return mixed.to(torch.float32, memory_format=torch.contiguous_format), None
 
