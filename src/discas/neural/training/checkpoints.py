@@ -28,6 +28,18 @@ class Checkpoint:
         self._optimizers = dict(zip(("descent", "rows"), optimizers, strict=False))
         self._saved_at = time.monotonic()
         self._best: dict[str, Any] = {}
+        self._sum: dict[str, Any] = {"count": 0, "trained": {}}
+
+    @torch.no_grad()
+    def add_to_mean(self) -> None:
+        self._sum["count"] += 1
+        for name, tensor in self._trained.items():
+            self._sum["trained"][name] = tensor + self._sum["trained"].get(name, 0)
+
+    def take_mean(self) -> None:
+        """Set the weights to their mean over the calls of `add_to_mean`, if there were any."""
+        if count := self._sum["count"]:
+            self._restore({name: total / count for name, total in self._sum["trained"].items()})
 
     def offer(self, done: int, loss: float) -> None:
         """Remember the present weights if their loss on held-out data is the least so far."""
@@ -51,7 +63,7 @@ class Checkpoint:
             return 0
         state: dict[str, Any] = torch.load(self._path, map_location=device(), weights_only=True)
         self._restore(state["trained"])
-        self._best = state.get("best", {})
+        self._best, self._sum = state.get("best", {}), state.get("sum", self._sum)
         for name, optimizer in self._optimizers.items():
             optimizer.load_state_dict(state[name])
         return int(state["step"])
@@ -61,7 +73,7 @@ class Checkpoint:
             last or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_CHECKPOINTS
         ):
             states = {name: optimizer.state_dict() for name, optimizer in self._optimizers.items()}
-            states["best"] = self._best
+            states |= {"best": self._best, "sum": self._sum}
             with atomic_file(self._path) as file:
                 torch.save({"step": done, "trained": self._trained, **states}, file)
             self._saved_at = time.monotonic()

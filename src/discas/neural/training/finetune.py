@@ -23,8 +23,10 @@ _WARM_UP: Final = 0.05
 _FEWEST_TOKENS_IN_A_STEP: Final = 150
 _MOST_EXTRA_TEXT: Final = 0.25
 """The tasks' own passages in an epoch, as a share of the corpus."""
-_JUDGED_AT: Final = (0.7, 0.85, 1)
+_JUDGED_AT: Final = (0.75, 1)
 """The shares of the schedule after which a checkpoint is scored. Earlier, the rate is too high."""
+_AVERAGED_FROM: Final = 0.45
+_STEPS_BETWEEN_AVERAGED: Final = 25
 
 
 class Learner(NamedTuple):
@@ -133,7 +135,7 @@ def finetune(
 ) -> None:
     """Train in place. A checkpoint in `training.checkpoints` is resumed, with the same result.
 
-    Of the late checkpoints, the one that does best on `held_out` is kept.
+    Of the late checkpoints and their mean, the one that does best on `held_out` is kept.
     """
     tasks = [learner.task for learner in learners]
     steps = _plan(passages, tasks, encoder.subwords, schedule.epochs, training)
@@ -150,6 +152,14 @@ def finetune(
     for passage in passages if schedule.stacked_asides else ():
         stocks[passage.language] += [passage.words[edu.start : edu.stop] for edu in asides(passage)]
     judged = {round(share * len(steps)) for share in _JUDGED_AT} if held_out else set()
+
+    def judge(done: int) -> None:
+        encoder.eval()
+        heads.eval()
+        checkpoint.offer(done, dev_loss(encoder, learners, held_out))
+        encoder.train()
+        heads.train()
+
     for number in range(checkpoint.resume(), len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
@@ -170,13 +180,14 @@ def finetune(
                 torch.autograd.backward(torch.stack(losses).sum() / WINDOW)
         descent.step(number)
         training.progress("adapter and heads", number + 1, len(steps))
+        if number >= _AVERAGED_FROM * len(steps) and number % _STEPS_BETWEEN_AVERAGED == 0:
+            checkpoint.add_to_mean()
         if number + 1 in judged:
-            encoder.eval()
-            heads.eval()
-            checkpoint.offer(number + 1, dev_loss(encoder, learners, held_out))
-            encoder.train()
-            heads.train()
+            judge(number + 1)
         checkpoint.keep(number + 1, number + 1 == len(steps))
+    if held_out:
+        checkpoint.take_mean()
+        judge(len(steps))
     checkpoint.restore_best()
     encoder.eval()
     heads.eval()
