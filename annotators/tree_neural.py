@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 from math import log
+from typing import Final, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
@@ -14,6 +16,7 @@ from discas.core.tree_shape import SAME_UNIT, children_of
 from discas.core.values import Link
 from discas.decoding.calibration import log_odds
 from discas.decoding.relation_predictions import confidence
+from discas.decoding.sections import Sections
 from discas.decoding.tree_splitting import WIDEST, Split, Splitter, tree_of
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.spelling import Flags
@@ -31,15 +34,38 @@ Judged = tuple[Split, str, tuple[float, ...]]
 """A split, its label, and what its calibration takes."""
 
 
-class NeuralTree(NeuralStage[StyleParameters], Calibrated):
+_HEADING: Final = "SN organization-heading"
+
+
+class Search(NamedTuple):
+    """By default, each span's likeliest split is taken and no other is looked at."""
+
+    temperature: float = 1
+    least_share: float = 1
+
+
+class TreeParameters(StyleParameters):
+    search_share: float | None = Field(
+        None,
+        gt=0,
+        le=1,
+        description="Training: stored with the model. Every split with this share of the "
+        "probability is followed up, and the tree with the most likely nodes is chosen.",
+    )
+    search_temperature: float = Field(
+        1.5, gt=0, description="Training: stored likewise. It evens out the splits' probabilities."
+    )
+
+
+class NeuralTree(NeuralStage[TreeParameters], Calibrated):
     """Splits the document in two, and each half again, and labels every split."""
 
-    Parameters = StyleParameters
+    Parameters = TreeParameters
     optional = True
     requires = frozenset({"Token", "Sentence", "EDU"})
     provides = frozenset({"Tree", "Link"})
 
-    def __init__(self, parameters: StyleParameters) -> None:
+    def __init__(self, parameters: TreeParameters) -> None:
         super().__init__(parameters)
         self._task = TreeTask()
         self._task.open_labels = self._open_labels
@@ -50,6 +76,8 @@ class NeuralTree(NeuralStage[StyleParameters], Calibrated):
         self.parameters.check_styles(list(self.learned.get("styles", ())))
 
     def prepare(self, passages: Sequence[Passage]) -> None:
+        if share := self.parameters.search_share:
+            self.learned["search"] = Search(self.parameters.search_temperature, share)
         for passage in filter(self._task.learns_from, passages):
             if style := self.parameters.style_of(passage.language):
                 known = self.learned.setdefault("styles", {})
@@ -86,7 +114,11 @@ class NeuralTree(NeuralStage[StyleParameters], Calibrated):
 
         number = {start: index for index, start in enumerate(starts.tolist())}
         chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]
-        splits = Splitter(chains, layout.levels).splits(lambda rows: scores("splits", rows)[:, 0])
+        sections = Sections.of(document, starts)
+        search = Search(*self.learned.get("search", ()))
+        splits = Splitter(chains, layout.levels, sections and sections.depths).splits(
+            lambda rows: scores("splits", rows)[:, 0] / search.temperature, search.least_share
+        )
         # A call costs as much as its splits lie apart, so neighbours go together.
         groups: dict[object, list[Split]] = {}
         for split in splits:
@@ -99,8 +131,11 @@ class NeuralTree(NeuralStage[StyleParameters], Calibrated):
         above = {(0, len(segments)): 1.0}
         judged: list[Judged] = []
         for split in splits:
-            (start, middle, stop, probability, _), (label, sure) = split, labelled[split]
-            evidence = log_odds(probability), log_odds(above[start, stop]), log(stop - start)
+            (start, middle, stop, probability, shapes, share), (label, sure) = split, labelled[split]
+            if sections and (start, middle) in sections.headings and "SN" in shapes:
+                label = _HEADING if _HEADING in names else label
+            parent = share if "search" in self.learned else above[start, stop]
+            evidence = log_odds(probability), log_odds(parent), log(stop - start)
             above[start, middle] = above[middle, stop] = probability
             judged.append((split, label, (sure, *evidence)))
         return judged
