@@ -11,6 +11,7 @@ from pydantic import Field
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.values import Relation
+from discas.decoding.arguments.headings import apart_from_headings
 from discas.decoding.relation_predictions import confidence, replace_connectives, trimmed
 from discas.features.clac import ARGUMENT_FAMILIES, ClacFeatures
 from discas.features.index import index_of
@@ -55,6 +56,7 @@ class ClacArguments(Annotator[ClacArgumentParameters], Trainable):
             self._merged(document, relation, nodes, list(islice(decisions, len(nodes))))
             for relation, nodes in zip(marked, candidates, strict=True)
         ]
+        found = apart_from_headings(found, document)
         trim = self.parameters.trim_punctuation
         replace_connectives(document, trimmed(found, document.tokens) if trim else found)
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.values import Relation
+from discas.decoding.arguments.headings import apart_from_headings
 from discas.decoding.relation_predictions import replace_connectives, trimmed
 from discas.features.argument_finder import ArgumentFinder
 from discas.features.arguments import ARGUMENT_FAMILIES
@@ -44,6 +45,7 @@ class ClassicArguments(Annotator[ClassicArgumentParameters], Trainable):
     def process(self, document: Document) -> None:
         if marked := [relation for relation in document.relations if relation.connective]:
             found = self._finder.find(document, segments_of(document), marked)
+            found = apart_from_headings(found, document)
             if self.parameters.trim_punctuation:
                 found = trimmed(found, document.tokens)
             replace_connectives(document, found)

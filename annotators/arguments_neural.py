@@ -1,39 +1,32 @@
 """The arguments of connectives, from the encoder and the EDUs."""
 
-from discas.core.annotator import Calibrated, Pairs
+from discas.core.annotator import Pairs
 from discas.core.document import Document
+from discas.core.values import Relation
 from discas.decoding.relation_predictions import replace_connectives
-from discas.neural.stage import NeuralStage
-from discas.neural.tasks.arguments import (
-    ArgumentParameters,
-    ArgumentTask,
-    argument_case,
-    calibrated_arguments,
-    find_arguments,
-    with_edges,
-)
+from discas.neural.argument_stage import ArgumentParameters, ArgumentStage, Case, argument_case
+from discas.neural.encoders.quantise import Floats
+from discas.neural.passage import Block
+from discas.neural.tasks.arguments import ArgumentTask
 
 
-class NeuralArguments(NeuralStage[ArgumentParameters], Calibrated):
+class NeuralArguments(ArgumentStage[ArgumentParameters]):
     Parameters = ArgumentParameters
     tasks = (ArgumentTask(),)
     requires = frozenset({"Token", "Sentence", "EDU", "Connective"})
     provides = frozenset({"Arg1", "Arg2"})
 
-    def process(self, document: Document) -> None:
-        found, calibration = [], self.calibration("arguments")
-        for (passage, offset, own), vectors in self.blocks(document):
-            wanted = [r for r in passage.relations if r.connective and r.anchor in own]
-            relations = find_arguments(self.sessions["arguments"], passage, vectors, wanted)
-            found += [calibrated_arguments(r, calibration).shifted(offset) for r in relations]
-        found = with_edges(found, document, self.heeds_layout, self.parameters)
-        replace_connectives(document, found)
+    def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
+        return [r for r in block.passage.relations if r.connective and r.anchor in block.own]
 
-    def calibrate(self, pairs: Pairs) -> None:
+    def process(self, document: Document) -> None:
+        replace_connectives(document, self.with_edges(self.argued(document), document))
+
+    def cases(self, pairs: Pairs) -> dict[str, list[Case]]:
         cases = [
             argument_case(relation, wanted, gold.tokens)
             for gold, found in self.uncalibrated(pairs, "Arg1", "Arg2")
             for relation in found.relations
             if (wanted := [r for r in gold.relations if r.connective == relation.connective != ()])
         ]
-        self.store_calibration("arguments", cases)
+        return {"arguments": cases}

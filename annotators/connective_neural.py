@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -38,8 +38,17 @@ from discas.neural.training.marked_texts import marked_passages
 _OUTSIDE, _ALTLEX, _INSIDE = (CONNECTIVE_TAGS.index(t) for t in ("outside", "altlex", "inside"))
 # A calibration is fitted on the candidates from this raw probability up.
 _LEAST_CALIBRATED: Final = 0.02
-_OPENING_ALTLEX: Final = 0.7
-_RARE_PHRASE_BONUS: Final = 2
+
+
+class _Priors(NamedTuple):
+    """What a model that records none was tuned with, by hand. A new model needs none of them."""
+
+    rare_phrase_bonus: float = 2
+    opening_altlex: float = 0.7
+    unseen_penalty: float | None = 10
+
+
+_NO_PRIORS: Final = _Priors(0, 0, None)
 
 
 class ConnectiveParameters(InventoryParameters):
@@ -49,11 +58,12 @@ class ConnectiveParameters(InventoryParameters):
     lexicon_bonus: float = Field(
         4, description="Added to the log-odds of the phrases that `lexicon` adds."
     )
-    unseen_penalty: float = Field(
-        10,
+    unseen_penalty: float | None = Field(
+        None,
         ge=1,
         description="The power to which the probability of an Explicit connective is raised if "
-        "neither a lexicon nor the training data has it; 1 is no penalty.",
+        "neither a lexicon nor the training data has it; 1 is no penalty. By default the model's "
+        "own correction applies.",
     )
     caution: float = Field(
         0,
@@ -89,7 +99,12 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
     def _inventory(self, document: Document) -> Inventory:
         return self._judge.inventories[base_language(document.language)]
 
+    @property
+    def _priors(self) -> _Priors:
+        return _Priors(*self.learned.get("priors", ()))
+
     def prepare(self, passages: Sequence[Passage]) -> None:
+        self.learned = self.learned or {"priors": _NO_PRIORS}
         language = passages[0].language if passages else ""
         passages = list(filter(self._judge.learns_from, passages))
         corpus = [(passage.text(), passage.relations) for passage in passages]
@@ -129,7 +144,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
         )
         # In a language without an inventory, every connective is unseen.
         listless = self._judge.inventories.multilingual and not inventory.uses
-        penalty = 1 if listless else self.parameters.unseen_penalty
+        penalty = 1 if listless else self.parameters.unseen_penalty or self._priors.unseen_penalty
         tagged = join_pairs(text, list(self._tagged(tags, text, penalty)), self.learned["pairs"])
         chances = {
             match: self._adjusted(text, match, chance, inventory, match.entry in added)
@@ -167,15 +182,14 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
     def _adjusted(
         self, text: Text, match: Match, chance: float, inventory: Inventory, added: bool
     ) -> float:
-        calibration = self.calibration("listed")
+        calibration, priors = self.calibration("listed"), self._priors
         if len(match.indices) > 1 and not inventory.is_common(match.entry):
-            # The judge is too ready to accept common words, and too slow to accept rare phrases.
-            chance = from_log_odds(log_odds(chance) + _RARE_PHRASE_BONUS)
+            # A corpus passes over many rare phrases, so its bias is no guide to them.
             calibration = calibration.without_bias()
+            chance = from_log_odds(log_odds(chance) + priors.rare_phrase_bonus)
         chance = calibration(chance)
         if inventory.is_altlex(match.entry) and opens_clause(text, match.indices[0]):
-            # A prior, as the judge has learnt that a phrase with a verb is no connective.
-            chance = max(chance, _OPENING_ALTLEX)
+            chance = max(chance, priors.opening_altlex)
         bonus = self.parameters.lexicon_bonus
         return from_log_odds(log_odds(chance) + bonus) if added else chance
 
@@ -211,43 +225,51 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             spans.append(Span(spans.pop().start if goes_on else index, index + 1))
         return spans
 
-    def _tagged(self, tags: Floats, text: Text, penalty: float) -> Iterator[Relation]:
-        spans, phrases = self._spans(tags, text), set(map(spelling, self.learned["phrases"]))
+    def _phrases(self) -> set[str]:
+        return set(map(spelling, self.learned["phrases"]))
+
+    def _tagged(self, tags: Floats, text: Text, penalty: float | None) -> Iterator[Relation]:
+        spans, phrases = self._spans(tags, text), self._phrases()
         free = 0
         for span, following in pairwise([*spans, Span(len(tags), len(tags))]):
             kind = "AltLex" if tags[span.start, 1:].argmax() + 1 == _ALTLEX else "Explicit"
             probability = 1 - tags[span.start : span.stop, _OUTSIDE].max()
+            calibration = "tagged"
             if kind == "Explicit":
                 if known := nearest_known(text, span, Span(free, following.start), phrases):
                     span = known
-                else:
+                elif penalty:
                     probability **= penalty
-            probability = self.calibration("tagged")(probability)
+                else:
+                    calibration = "unseen"
+            probability = self.calibration(calibration)(probability)
             if probability >= self.parameters.threshold:
                 free = span.stop
                 indices = tuple(range(*span))
                 yield Relation(kind, indices, detection_confidence=confidence(probability))
 
     def calibrate(self, pairs: Pairs) -> None:
-        listed, tagged = [], []
+        cases: dict[str, list[tuple[Sequence[float], bool]]] = {"listed": [], "tagged": []}
         for gold, found in self.uncalibrated(pairs, "Connective"):
             inventory = self._inventory(found)
             right = {relation.connective for relation in gold.relations}
             judged = dict(self._judged(found, self._tags(found)))
             # Gold is no guide to the rare phrases, which its own list may lack.
-            listed += [
+            cases["listed"] += [
                 ((chance,), indices in right)
                 for (entry, indices), chance in judged.items()
                 if chance >= _LEAST_CALIBRATED and inventory.is_common(entry)
             ]
             places = {match.indices for match in judged}
-            tagged += [
-                ((r.detection_confidence,), r.connective in right)
-                for r in found.relations
-                if r.detection_confidence and (r.type != "Explicit" or r.connective not in places)
-            ]
-        self.store_calibration("listed", listed)
-        self.store_calibration("tagged", tagged)
+            words, phrases = self.passage(found).text().words, self._phrases()
+            for r in found.relations:
+                if r.detection_confidence and (r.type != "Explicit" or r.connective not in places):
+                    is_new = r.type == "Explicit" and entry_at(r.connective, words) not in phrases
+                    name = "unseen" if is_new and not self._priors.unseen_penalty else "tagged"
+                    case = (r.detection_confidence,), r.connective in right
+                    cases.setdefault(name, []).append(case)
+        for name, own in cases.items():
+            self.store_calibration(name, own)
 
 
 def _tagged_as_one(tags: Floats, indices: Sequence[int]) -> float:

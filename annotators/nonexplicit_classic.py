@@ -8,6 +8,7 @@ from pydantic import Field
 from discas.core.annotator import Annotator, Trainable, Training
 from discas.core.document import Document
 from discas.core.values import Relation
+from discas.decoding.arguments.headings import apart_from_headings
 from discas.decoding.relation_predictions import confidence, trimmed
 from discas.features.argument_finder import ArgumentFinder
 from discas.features.arguments import ARGUMENT_FAMILIES
@@ -65,6 +66,7 @@ class ClassicNonExplicit(Annotator[ClassicNonExplicitParameters], Trainable):
                 for row in (totals >= self.parameters.threshold).nonzero()[0]
             ]
         found = self._finder.find(document, table, starts)
+        found = apart_from_headings(found, document)
         if self.parameters.trim_punctuation:
             found = trimmed(found, document.tokens)
         document.relations = [*(r for r in document.relations if r.connective), *found]

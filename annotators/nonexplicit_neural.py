@@ -8,23 +8,17 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 from pydantic import Field
 
-from discas.core.annotator import Calibrated, Pairs
+from discas.core.annotator import Pairs
 from discas.core.document import Document
 from discas.core.pdtb_senses import SENSELESS_TYPES
 from discas.core.values import Relation
 from discas.decoding.relation_predictions import confidence, scored_parts, unmarked
-from discas.neural.passage import Passage
+from discas.neural.argument_stage import ArgumentParameters, ArgumentStage, Case, argument_case
+from discas.neural.encoders.quantise import Floats
+from discas.neural.passage import Block, Passage
 from discas.neural.probabilities import softmax
-from discas.neural.stage import NeuralStage
 from discas.neural.task import IGNORED, Example, Task
-from discas.neural.tasks.arguments import (
-    ArgumentParameters,
-    ArgumentTask,
-    argument_case,
-    calibrated_arguments,
-    find_arguments,
-    with_edges,
-)
+from discas.neural.tasks.arguments import ArgumentTask
 from discas.neural.tasks.head_inputs import NONEXPLICIT_TYPES, unit_inputs, unit_of, unit_starts
 from discas.neural.training.unrelated_lines import unrelated_lines
 
@@ -83,7 +77,7 @@ class NonExplicitParameters(ArgumentParameters):
     beside_explicit: bool = Field(True, description="The same for an Explicit connective.")
 
 
-class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
+class NeuralNonExplicit(ArgumentStage[NonExplicitParameters]):
     """Finds the units at which an Arg2 starts, and then both arguments."""
 
     Parameters = NonExplicitParameters
@@ -98,30 +92,30 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
     def prepare(self, passages: Sequence[Passage]) -> None:
         self._task.corpus = list(filter(self._task.learns_from, passages))
 
-    def process(self, document: Document) -> None:
-        threshold = self.parameters.threshold
-        found = []
-        for (passage, offset, own), vectors in self.blocks(document):
-            starts = unit_starts(passage)
-            kinds = softmax(self.sessions["nonexplicit"](vectors, unit_inputs(passage, starts)))
-            anchors = []
-            for unit in np.flatnonzero(1 - kinds[:, 0] >= threshold):
-                if unit and int(starts[unit]) in own:
-                    kind = NONEXPLICIT_TYPES[kinds[unit, 1:].argmax() + 1]
-                    anchors.append(
-                        Relation(
-                            kind,
-                            arg2=(int(starts[unit]),),
-                            senses=(kind,) if kind in SENSELESS_TYPES else (),
-                            detection_confidence=confidence(kinds[unit, 1:].max()),
-                        )
+    def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
+        starts = unit_starts(block.passage)
+        kinds = softmax(self.sessions["nonexplicit"](vectors, unit_inputs(block.passage, starts)))
+        anchors = []
+        for unit in np.flatnonzero(1 - kinds[:, 0] >= self.parameters.threshold):
+            if unit and int(starts[unit]) in block.own:
+                kind = NONEXPLICIT_TYPES[kinds[unit, 1:].argmax() + 1]
+                anchors.append(
+                    Relation(
+                        kind,
+                        arg2=(int(starts[unit]),),
+                        senses=(kind,) if kind in SENSELESS_TYPES else (),
+                        detection_confidence=confidence(kinds[unit, 1:].max()),
                     )
-            argued = find_arguments(self.sessions["arguments"], passage, vectors, anchors)
-            found += [
-                relation.shifted(offset)
-                for relation in map(self._calibrated, argued)
-                if relation.arg1 and relation.arg2 and (relation.confidence or 0) >= threshold
-            ]
+                )
+        return anchors
+
+    def process(self, document: Document) -> None:
+        detected, threshold = self.calibration("detection"), self.parameters.threshold
+        argued = (
+            relation._replace(detection_confidence=confidence(detected(*_detection(relation))))
+            for relation in self.argued(document)
+        )
+        found = [r for r in argued if r.arg1 and r.arg2 and (r.confidence or 0) >= threshold]
         beside = {
             "AltLex": self.parameters.beside_altlex,
             "Explicit": self.parameters.beside_explicit,
@@ -129,17 +123,13 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
         found = list(
             unmarked(found, (r for r in document.relations if not beside.get(r.type, True)))
         )
-        edged = with_edges(found, document, self.heeds_layout, self.parameters)
+        edged = self.with_edges(found, document)
         found = [relation for relation in edged if relation.arg1 and relation.arg2]
         document.relations = found + [r for r in document.relations if r.connective]
 
-    def _calibrated(self, relation: Relation) -> Relation:
-        detected = self.calibration("detection")(*_detection(relation))
-        relation = calibrated_arguments(relation, self.calibration("arguments"))
-        return relation._replace(detection_confidence=confidence(detected))
-
-    def calibrate(self, pairs: Pairs) -> None:
-        detections, arguments = [], []
+    def cases(self, pairs: Pairs) -> dict[str, list[Case]]:
+        detections: list[Case] = []
+        arguments: list[Case] = []
         for gold, found in self.uncalibrated(pairs, "NonExplicit"):
             starting = defaultdict(list)
             for relation in gold.relations:
@@ -148,8 +138,7 @@ class NeuralNonExplicit(NeuralStage[NonExplicitParameters], Calibrated):
                 wanted = starting[relation.type, scored_parts(relation, gold.tokens)[2][:1]]
                 detections.append((_detection(relation), bool(wanted)))
                 arguments += [argument_case(relation, wanted, gold.tokens)] if wanted else []
-        self.store_calibration("detection", detections)
-        self.store_calibration("arguments", arguments)
+        return {"detection": detections, "arguments": arguments}
 
 
 def _detection(relation: Relation) -> tuple[float, ...]:

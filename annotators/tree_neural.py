@@ -116,7 +116,7 @@ class NeuralTree(NeuralStage[TreeParameters], Calibrated):
         chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]
         sections = Sections.of(document, starts)
         search = Search(*self.learned.get("search", ()))
-        splits = Splitter(chains, layout.levels, sections and sections.depths).splits(
+        splits = Splitter(chains, layout.levels, sections.depths if sections else None).splits(
             lambda rows: scores("splits", rows)[:, 0] / search.temperature, search.least_share
         )
         # A call costs as much as its splits lie apart, so neighbours go together.
@@ -131,7 +131,10 @@ class NeuralTree(NeuralStage[TreeParameters], Calibrated):
         above = {(0, len(segments)): 1.0}
         judged: list[Judged] = []
         for split in splits:
-            (start, middle, stop, probability, shapes, share), (label, sure) = split, labelled[split]
+            (start, middle, stop, probability, shapes, share), (label, sure) = (
+                split,
+                labelled[split],
+            )
             if sections and (start, middle) in sections.headings and "SN" in shapes:
                 label = _HEADING if _HEADING in names else label
             parent = share if "search" in self.learned else above[start, stop]

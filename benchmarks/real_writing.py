@@ -89,8 +89,9 @@ def _biodrb_rows(pipes: Path) -> Iterator[tuple[list[list[tuple[int, int]]], lis
 def biodrb_scores(analyse: Analyse, article: Path) -> DocumentScores:
     """A connective counts by its last word, as BioDRB includes modifiers (*two days after*)."""
     text = article.read_bytes().decode("utf-8", errors="replace")
-    sides = _explicit(text, _biodrb_rows(article.with_suffix(".pipe"))), explicit_relations(
-        analyse(text)
+    sides = (
+        _explicit(text, _biodrb_rows(article.with_suffix(".pipe"))),
+        explicit_relations(analyse(text)),
     )
     wanted, found = ([r for r in side if r.words not in NOT_IN_BIODRB] for side in sides)
     counts = {}

@@ -8,13 +8,13 @@ from support import bridge, tokenised
 
 from discas.core.document import Document
 from discas.core.values import Edu, Relation, Span
+from discas.decoding.arguments.span_pairs import SpanPairs
 from discas.decoding.nesting import chain_segments
 from discas.lexicons.known_connectives import mine_phrases, nearest_known
 from discas.lexicons.matching import Text
 from discas.lexicons.paired_connectives import join_pairs, mine_pairs
 from discas.neural.encoders.windows import Subwords
 from discas.neural.passage import Passage
-from discas.neural.tasks.arguments import best_roles
 from discas.neural.tasks.head_inputs import REACH
 from discas.text.tokenizer.rules import tokenize
 
@@ -27,6 +27,21 @@ def test_chains_cover_every_segment_and_nest(proposals):
     taken = [link for chain in chains for link in pairwise(chain)]
     assert set(links[:1]) <= set(taken) <= set(links)
     assert not any(a < c < b < d for (a, b), (c, d) in combinations(sorted(taken), 2))
+
+
+def best_roles(scores, anchored, barred=None):
+    pairs = SpanPairs(scores, anchored, barred)
+    best = pairs.totals.argmax(axis=1)
+    return pairs.roles(best[:, None])[:, 0], np.exp(pairs.ends[np.arange(len(best)), best])
+
+
+@given(st.integers(0, 10_000))
+def test_a_barred_unit_is_in_no_argument(seed):
+    random = np.random.default_rng(seed)
+    scores = 3 * random.normal(size=(1, 2 * REACH + 1, 7)).astype(np.float32)
+    barred = (random.random(scores.shape[:2]) < 0.3) & (np.arange(2 * REACH + 1) != REACH)
+    roles, _ = best_roles(scores, np.array([False]), barred)
+    assert {1, 2} <= set(roles[0]) and not roles[barred].any()
 
 
 @given(st.integers(0, 10_000), st.booleans())

@@ -55,12 +55,19 @@ def train(
     ],
     output: OutputFolder,
     split: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="NAME",
-            help="The split to learn from, or all. A corpus with none is read whole.",
+            help="The split to learn from, or all. By default train, if the corpus has splits.",
         ),
-    ] = "train",
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Use only the documents with such an id, as in 'GUM_news_*'. Repeatable.",
+        ),
+    ] = None,
     overrides: Overrides = None,
     stages: Annotated[
         list[str] | None,
@@ -80,7 +87,10 @@ def train(
     ] = None,
     calibrate_on: Annotated[
         str | None,
-        typer.Option(metavar="SPLIT", help="Calibrate the confidences on this split, such as dev."),
+        typer.Option(
+            metavar="SPLIT",
+            help="Choose the best checkpoint and calibrate on this split, such as dev.",
+        ),
     ] = None,
     teacher: Annotated[
         str | None,
@@ -110,6 +120,7 @@ def train(
             corpus,
             output,
             split=split,
+            only=only or (),
             overrides=overrides or (),
             stages=stages or (),
             weights=weights or (),

@@ -22,7 +22,9 @@ class Sections(NamedTuple):
         if not blocks:
             return None
         begins = [document.tokens[start].begin for start in starts.tolist()]
-        notes = (b.begin for b in document.structure if b.kind == "note" and b.begin >= blocks[-1].end)
+        notes = (
+            b.begin for b in document.structure if b.kind == "note" and b.begin >= blocks[-1].end
+        )
         # The notes at the end belong to the whole text, not to its last section.
         end = bisect_left(begins, next(notes, len(document.text)))
         changes, headings = np.zeros(len(starts) + 2, np.int64), set()

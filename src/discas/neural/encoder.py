@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar, Final, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Final, Literal, NamedTuple, Protocol, TypeVar
 
 from numpy.typing import NDArray
 from pydantic import Field
@@ -15,7 +15,7 @@ from pydantic import Field
 from discas.core.annotator import ModelParameters, Resource, Trainable, Training
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, missing_extra
-from discas.neural.encoders.base_files import Base, fetch_base, find_base, read_config
+from discas.neural.encoders.base_files import Base, can_be_exported, fetch_base, find_base
 from discas.neural.encoders.cache import prepared_encoder
 from discas.neural.encoders.runtime import Int8Encoder, PassageEncoder, Vectors
 from discas.neural.encoders.spelling import flags_at
@@ -43,8 +43,20 @@ class EncoderParameters(SharedParameters):
     base: str = Field(
         "FacebookAI/roberta-base", description="Training: the base encoder on huggingface.co."
     )
+    revision: str | None = Field(
+        None, description="Training: the commit or tag of `base`; by default its latest."
+    )
     base_folder: Path | None = Field(
         None, description="A folder with the base encoder's files, used instead of a download."
+    )
+    backend: Literal["onnx", "torch"] | None = Field(
+        None,
+        description="What runs the encoder. By default ONNX Runtime, in 8 bits, unless `device` "
+        "or the kind of encoder needs PyTorch.",
+    )
+    device: str = Field("cpu", description="Where PyTorch runs it, such as cuda, cuda:1 or mps.")
+    batch_size: int = Field(
+        8, ge=1, description="How many of a document's windows PyTorch reads at once."
     )
     layers: int = Field(10, ge=1, description="Training: the most layers of the base to keep.")
     frozen_layers: int = Field(3, ge=0, description="Training: lower layers that get no adapter.")
@@ -87,11 +99,12 @@ class Listener(Protocol):
 
 
 class Adapter(NamedTuple):
-    """`shape` is the layers, the frozen layers and the rank."""
+    """`shape` is the layers, the frozen layers and the rank. `exportable` is to ONNX."""
 
     base: Base
     shape: tuple[int, int, int]
     arrays: Mapping[str, NDArray[Any]]
+    exportable: bool = True
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(json.dumps([self.base.checksums, self.shape]).encode())
@@ -102,7 +115,8 @@ class Adapter(NamedTuple):
 
 def stored_adapter(folder: Path | None) -> Adapter:
     stored = load_model(folder, KIND)
-    return Adapter(Base(**stored.settings["base"]), tuple(stored.settings["shape"]), stored.arrays)
+    base, shape = Base(**stored.settings["base"]), tuple(stored.settings["shape"])
+    return Adapter(base, shape, stored.arrays, stored.settings.get("exportable", True))
 
 
 def training_passages(
@@ -157,6 +171,7 @@ class SharedEncoder(Resource[Settings], Trainable):
         """The stages that use it. Their heads are trained together with the adapter."""
         self.joint_heads: dict[str, HeadWeights] = {}
         """The heads as `fit` left them."""
+        self._encoded: dict[tuple[str, bytes], Vectors] = {}
 
     def vectors(self, document: Document) -> Vectors:
         """One vector a token, computed once for all stages."""
@@ -164,37 +179,73 @@ class SharedEncoder(Resource[Settings], Trainable):
         return document.derived(encode, "tokens")
 
     def encode(self, passage: Passage) -> Vectors:
-        """The vectors of a whole document's passage, or of a task's own."""
+        """In training, the vectors of a passage, computed once for all stages."""
         document = passage.document
-        return self.vectors(document) if document else self.runtime.encode_passage(passage)
+        if document and passage.words is Passage.of(document, layout=self.parameters.layout).words:
+            return self.vectors(document)
+        if (
+            key := ("\n".join(passage.words), passage.paragraph_starts.tobytes())
+        ) not in self._encoded:
+            self._encoded[key] = self.runtime.encode_passage(passage)
+        return self._encoded[key]
+
+    @property
+    def careless_share(self) -> float:
+        """The share of the documents that a head also learns from with typing errors."""
+        return 0
 
 
 class Encoder(SharedEncoder[EncoderParameters]):
     """A pretrained transformer with an adapter."""
 
     Parameters = EncoderParameters
-    runtime: Int8Encoder
+
+    @property
+    def careless_share(self) -> float:
+        return self.parameters.careless
 
     def _base_files(self, base: Base) -> Path:
         return fetch_base(base, self.parameters.base_folder)
 
-    def _prepare(self, adapter: Adapter) -> Path:
-        self._adapter, self.fingerprint = adapter, adapter.fingerprint()
+    def _runs_in_torch(self, adapter: Adapter) -> bool:
+        backend, device = self.parameters.backend, self.parameters.device
+        if backend == "onnx" and (device != "cpu" or not adapter.exportable):
+            what = f"the encoder {adapter.base.name}" if device == "cpu" else f"on '{device}'"
+            raise ConfigurationError(f"only PyTorch can run {what}. Leave out `backend`.")
+        return backend == "torch" or device != "cpu" or not adapter.exportable
+
+    def _prepared(self, adapter: Adapter) -> Path:
         return prepared_encoder(
-            self.fingerprint,
+            adapter.fingerprint(),
             lambda: self._base_files(adapter.base),
             adapter.arrays,
             adapter.shape[0],
         )
 
+    def _use(self, adapter: Adapter) -> None:
+        self._adapter, self.fingerprint = adapter, adapter.fingerprint()
+        if not self._runs_in_torch(adapter):
+            self.runtime = Int8Encoder(self._prepared(adapter))
+            return
+        try:
+            from discas.neural.encoders.torch_runtime import TorchEncoder, usable_device
+        except ImportError:
+            raise missing_extra(f"Running {adapter.base.name} in PyTorch", "train") from None
+        device, batch_size = usable_device(self.parameters.device), self.parameters.batch_size
+        files = self._base_files(adapter.base)
+        self.runtime = TorchEncoder(files, adapter.shape, adapter.arrays, device, batch_size)
+
     def download(self) -> None:
-        self._prepare(stored_adapter(self.parameters.model))
+        if self._runs_in_torch(adapter := stored_adapter(self.parameters.model)):
+            self._base_files(adapter.base)
+        else:
+            self._prepared(adapter)
 
     def load(self) -> None:
-        self.runtime = Int8Encoder(self._prepare(stored_adapter(self.parameters.model)))
+        self._use(stored_adapter(self.parameters.model))
 
     def _shape(self, base_files: Path) -> tuple[int, int, int]:
-        layers = min(self.parameters.layers, read_config(base_files)["num_hidden_layers"])
+        layers = min(self.parameters.layers, training_code().layer_count(base_files))
         return layers, min(self.parameters.frozen_layers, layers - 1), self.parameters.rank
 
     def _starting_point(self) -> tuple[Base, Path, Adapter | None]:
@@ -205,7 +256,7 @@ class Encoder(SharedEncoder[EncoderParameters]):
                 files = self._base_files(previous.base)
                 if previous.shape == self._shape(files):
                     return previous.base, files, previous
-        return *find_base(parameters.base, parameters.base_folder), None
+        return *find_base(parameters.base, parameters.revision, parameters.base_folder), None
 
     def fit(self, training: Training) -> None:
         learning = training_code()
@@ -265,8 +316,9 @@ class Encoder(SharedEncoder[EncoderParameters]):
             schedule,
             training,
         )
-        self.runtime = Int8Encoder(self._prepare(Adapter(base, shape, arrays)))
+        self._use(Adapter(base, shape, arrays, can_be_exported(files)))
 
     def save(self, folder: Path) -> None:
-        base, shape, arrays = self._adapter
-        save_model(folder, KIND, {"base": base._asdict(), "shape": shape}, arrays)
+        base, shape, arrays, exportable = self._adapter
+        settings = {"base": base._asdict(), "shape": shape, "exportable": exportable}
+        save_model(folder, KIND, settings, arrays)

@@ -18,7 +18,12 @@ IGNORED: Final = -100
 
 
 class Example(NamedTuple):
-    """`inputs` go to the head by name, after the token vectors, and `answers` to the loss."""
+    """What one passage teaches one head.
+
+    Attributes:
+        inputs: Arrays that go to the head by name, after the token vectors.
+        answers: The right answers, which go to the loss after the head's scores.
+    """
 
     inputs: Mapping[str, NDArray[Any]]
     answers: NDArray[Any] | tuple[NDArray[Any], ...]
@@ -38,6 +43,7 @@ class Task(ABC):
     """
 
     name: ClassVar[str]
+    """Under which its stage finds the head in `sessions`, and the classes in `labels`."""
     layers: ClassVar[frozenset[str]]
     """It learns from the passages that are annotated for all of these."""
     weight: ClassVar[float] = 1.0
@@ -50,42 +56,85 @@ class Task(ABC):
 
     @abstractmethod
     def head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        """A new network. Its first argument has `size` numbers for each token."""
+        """A new network, whose first argument is the token vectors.
+
+        Args:
+            size: How many numbers a token's vector has.
+            labels: The classes that `labels` found.
+        """
 
     def small_head(self, size: int, labels: Sequence[str]) -> "nn.Module":
-        """The head over a student, beside which the usual one may be slow."""
+        """The head over a fast pipeline's encoder, beside which the usual one may be slow.
+
+        Args:
+            size: How many numbers a token's vector has.
+            labels: The classes that `labels` found.
+        """
         return self.head(size, labels)
 
     def inputs(self, passage: Passage) -> dict[str, NDArray[Any]]:
-        """What the head of a task with `choices` is given besides the vectors."""
+        """What the head of a task with `choices` is given besides the vectors.
+
+        Args:
+            passage: The text that it is to score.
+        """
         return {}
 
     @abstractmethod
     def example(self, passage: Passage, labels: Sequence[str]) -> Example | None:
-        """None if the passage has nothing to teach."""
+        """What a passage teaches, or None if nothing.
+
+        Args:
+            passage: A piece of a training document, with its gold layers.
+            labels: The classes that `labels` found.
+        """
 
     def labels(self, passages: Sequence[Passage]) -> list[str]:
-        """The classes that it finds in the training data, if they are not fixed."""
+        """The classes that it finds in the training data, if they are not fixed.
+
+        Args:
+            passages: The training documents that it learns from.
+        """
         return []
 
     def loss(self, scores: Any, *answers: "Tensor") -> "Tensor":
-        """Summed over the example's items."""
+        """The loss, summed over the example's items. By default the cross entropy.
+
+        Args:
+            scores: What the head returned.
+            *answers: The example's answers.
+        """
         from torch.nn.functional import cross_entropy
 
         return cross_entropy(scores, answers[0], reduction="sum")
 
     def learns_from(self, passage: Passage) -> bool:
+        """Whether a passage is annotated for this task.
+
+        Args:
+            passage: A piece of a training document.
+        """
         return passage.gold.issuperset(self.layers)
 
     def vary(self, passage: Passage, random: Random) -> Passage:
-        """Another version of a training passage, which all tasks then learn from."""
+        """Another version of a training passage, which all tasks then learn from.
+
+        Args:
+            passage: The passage as the corpus has it.
+            random: The source of any random choice.
+        """
         return passage
 
     def extra_passages(self, random: Random) -> Sequence[Passage]:
-        """Text beyond the corpus for one epoch, in pieces that fit a window."""
+        """Text beyond the corpus for one epoch, in pieces that fit a window.
+
+        Args:
+            random: The source of any random choice.
+        """
         return ()
 
     def graph_names(self) -> list[str]:
+        """The keys of its head's parts in a stage's `sessions`."""
         return [f"{self.name}.{part}" for part in self.parts] or [self.name]
 
 

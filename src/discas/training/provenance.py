@@ -8,9 +8,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Final
 
-from discas import __version__
 from discas.core.document import Document
 from discas.core.layers.built_in import BASIC
+from discas.core.version import __version__
 from discas.engine.config.specs import ComponentSpec, portable
 from discas.storage.model_files import read_manifest
 

@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final
 
@@ -33,7 +34,8 @@ def train(
     corpus: str | Path | Sequence[str | Path],
     output: str | Path,
     *,
-    split: str = "train",
+    split: str | None = None,
+    only: Iterable[str] = (),
     overrides: Iterable[str] = (),
     stages: Iterable[str] = (),
     seed: int = 0,
@@ -46,16 +48,38 @@ def train(
     unlabelled: str | Path | Sequence[str | Path] = (),
     progress: Progress = no_progress,
 ) -> Path:
-    """Train a pipeline, or only some `stages` of it, and return the new pipeline's file.
+    """Train a pipeline's stages on annotated documents.
 
-    `overrides` are as for `--set`, and `reader` as for `--from`. `weights` has a number for each
-    corpus, and `calibrate_on` names a split. `teacher` is a pipeline that labels the `unlabelled`
-    text for a fast one. Nothing in `output` changes until every stage is trained; an interrupted
-    run resumes from its checkpoints.
+    Nothing in `output` changes until every stage is trained. The same call resumes an interrupted
+    run from its checkpoints.
+
+    Args:
+        pipeline: A bundled name, a YAML file, or a folder that an earlier training wrote.
+        corpus: A file or folder with gold annotation, or a list of them.
+        output: The folder for the models and their `pipeline.yaml`.
+        split: The split to learn from, or `all`. By default it is `train`, or the whole of a
+            corpus that has no splits.
+        only: Patterns of document ids, such as `GUM_news_*`. If there are any, other documents are
+            neither learnt from nor calibrated on.
+        overrides: Settings as `--set` takes them, such as `encoder.epochs=2`.
+        stages: The ids of the stages to train; the others keep their models. By default all.
+        seed: Seeds every random choice.
+        reader: The corpus's format, whatever its extension.
+        encoding: The encoding of the corpus's files.
+        overwrite: Also replace files in `output` that discas did not write.
+        weights: For each corpus, how often a neural stage reads it in an epoch.
+        calibrate_on: The split on which the best checkpoint is chosen and the confidences are
+            calibrated, such as `dev`.
+        teacher: A neural pipeline from which a fast one learns.
+        unlabelled: The files or folders of text that the teacher labels.
+        progress: Called with the name of a task, the steps done, and the steps in all or 0.
+
+    Returns:
+        The new pipeline's file.
     """
     overrides, folder = listed(overrides), Path(output).resolve()
-    corpora = listed(corpus)
-    _check_corpora(corpora, weights, split, calibrate_on)
+    corpora, patterns = listed(corpus), listed(only)
+    _check_corpora(corpora, weights, split or "train", calibrate_on)
     spec = load_pipeline(pipeline, overrides, reader=reader, to_train=True)
     chosen = chosen_components(spec, listed(stages))
     check_teaching(spec, chosen, teacher, listed(unlabelled))
@@ -69,9 +93,17 @@ def train(
             "this folder holds a corpus. Name a new folder with -o, or add --overwrite.", output
         )
 
-    def read(path: str | Path, part: str) -> list[Document]:
-        entries = read_corpus(path, spec, part, encoding, progress, skip=folder)
-        return [entry.document for entry in for_training(entries, path)]
+    def read(path: str | Path, part: str | None) -> list[Document]:
+        entries = read_corpus(
+            path,
+            spec,
+            part or "train",
+            encoding,
+            progress,
+            skip=folder,
+            must_have_split=bool(split),
+        )
+        return _matching([entry.document for entry in for_training(entries, path)], patterns, path)
 
     parts = [read(path, split) for path in corpora]
     documents = [document for part in parts for document in part]
@@ -113,6 +145,16 @@ def _check_corpora(
         )
     if calibrate_on == split:
         raise ConfigurationError("--calibrate-on needs another split than the one to learn from.")
+
+
+def _matching(documents: list[Document], patterns: list[str], path: str | Path) -> list[Document]:
+    found = [d for d in documents if not patterns or any(fnmatchcase(d.id, p) for p in patterns)]
+    if documents and not found:
+        raise ConfigurationError(
+            f"no document's id matches {' or '.join(patterns[:3])}. The first is {documents[0].id}.",
+            path,
+        )
+    return found
 
 
 def _unseen(offered: Sequence[Document], trained: Sequence[Document], split: str) -> list[Document]:
@@ -176,5 +218,4 @@ def _publish(spec: PipelineSpec, models: Mapping[str, Path], ledger: Ledger) -> 
     write_pipeline(spec, draft, {id: folder / id for id in models})
     ledger.write(path, TRAINED_HEADER + draft.read_bytes())
     draft.unlink()
-    ledger.save()
     return path

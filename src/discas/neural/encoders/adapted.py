@@ -7,8 +7,9 @@ from typing import Any, Final
 import torch
 from numpy.typing import NDArray
 from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
-from transformers import AutoModel, logging
+from transformers import AutoConfig, AutoModel, logging
 
 from discas.core.errors import ConfigurationError
 from discas.neural.encoders.quantise import quantise
@@ -32,21 +33,29 @@ def has_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
-def lower_layers(folder: Path, layers: int) -> tuple[Any, str]:
-    """A pretrained encoder cut down to so many layers, and the name of their list."""
+def _pretrained(kind: Any, folder: Path, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        model = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
+        return kind.from_pretrained(folder, trust_remote_code=False, **options)
     except (ValueError, OSError) as error:
         cause = str(error).strip().splitlines()[0]
         raise ConfigurationError(
             f"Transformers cannot load this encoder: {cause}", folder
         ) from None
+
+
+def layer_count(folder: Path) -> int:
+    return int(getattr(_pretrained(AutoConfig, folder), "num_hidden_layers", 1))
+
+
+def lower_layers(folder: Path, layers: int) -> tuple[Any, str]:
+    """A pretrained encoder cut down to so many layers, and the name of their list."""
+    model, count = _pretrained(AutoModel, folder, dtype=torch.float32), layer_count(folder)
     stacks = (
         name
         for name, module in model.named_modules()
-        if isinstance(module, nn.ModuleList) and len(module) == model.config.num_hidden_layers
+        if isinstance(module, nn.ModuleList) and len(module) == count
     )
     if model.config.is_encoder_decoder or (name := next(stacks, None)) is None:
         raise ConfigurationError(
@@ -141,6 +150,14 @@ class AdaptedEncoder(nn.Module):
             for name, tensor in self.adapter().items():
                 stored = torch.tensor(arrays[name] * arrays[f"{name}.scales"])
                 tensor.lerp_(stored.to(tensor), share)
+
+    def merge(self) -> None:
+        """Add the adapter to the base's weights for good, and compute in float32."""
+        self.in_bfloat16 = False
+        for name in self._linear:
+            if isinstance(layer := self.model.get_submodule(name), LoraLayer):
+                layer.merge()
+                self.model.set_submodule(name, layer.get_base_layer())
 
     def hidden_states(self, windows: Sequence[Window]) -> Tensor:
         """A row for each window, padded to one of a few lengths.

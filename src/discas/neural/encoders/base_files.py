@@ -14,7 +14,7 @@ WEIGHTS: Final = "model.safetensors"
 TOKENIZER: Final = "tokenizer.json"
 CONFIG: Final = "config.json"
 FILES: Final = (CONFIG, TOKENIZER, WEIGHTS)
-MODEL_TYPES: Final = ("bert", "camembert", "roberta", "xlm-roberta")
+_EXPORTED_TYPES: Final = ("bert", "camembert", "roberta", "xlm-roberta")
 
 logger = logging.getLogger("discas")
 
@@ -48,11 +48,11 @@ def _download(name: str, file: str, revision: str | None, again: bool = False) -
         ) from None
 
 
-def find_base(name: str, folder: Path | None) -> tuple[Base, Path]:
-    """The encoder as it is today, to train a new adapter on, and the folder with its files."""
+def find_base(name: str, wanted: str | None, folder: Path | None) -> tuple[Base, Path]:
+    """The encoder to train an adapter on, at the `wanted` revision or the latest, and its files."""
     revision = None
     if folder is None:
-        folder = _download(name, CONFIG, None).parent
+        folder = _download(name, CONFIG, wanted).parent
         revision = folder.name
         for file in FILES:
             _download(name, file, revision)
@@ -95,10 +95,14 @@ def read_config(folder: Path) -> dict[str, Any]:
         config: dict[str, Any] = json.loads((folder / CONFIG).read_bytes())
     except ValueError as error:
         raise ConfigurationError(f"this is not JSON: {error}", folder / CONFIG) from None
-    if config.get("model_type") not in MODEL_TYPES or config.get("hidden_act", "gelu") != "gelu":
-        raise ConfigurationError(
-            f"an encoder of type {config.get('model_type')} cannot be used. "
-            f"Choose one of type {', '.join(MODEL_TYPES)}, with the gelu activation.",
-            folder / CONFIG,
-        )
     return config
+
+
+def can_be_exported(folder: Path) -> bool:
+    """Whether `onnx_graph` can build this encoder. PyTorch runs the others."""
+    config = read_config(folder)
+    return (
+        config.get("model_type") in _EXPORTED_TYPES
+        and config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )

@@ -8,6 +8,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from discas.core.errors import ConfigurationError
 from discas.core.languages import UNSPACED
 from discas.neural.passage import Passage
 from discas.text.sentences import follows_final_mark
@@ -37,7 +38,13 @@ class Subwords:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
-        self._opening, self._separator = self._tokenizer.encode("").ids
+        if len(frame := self._tokenizer.encode("").ids) != 2:
+            raise ConfigurationError(
+                "this tokenizer does not put one special token before a text and one after it, "
+                "as an encoder's does. Choose an encoder such as RoBERTa or ModernBERT.",
+                tokenizer_file,
+            )
+        self._opening, self._separator = frame
         # A "<mask>" in the text is text.
         self._tokenizer.encode_special_tokens = True
 

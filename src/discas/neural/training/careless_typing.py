@@ -1,8 +1,8 @@
 """Retyping an annotated passage as a careless writer would, with its annotation intact.
 
 The kinds of error and their rates were measured on the learner essays of ELLIPSE, against the
-essays, letters, speeches and textbooks of GUM (`tools/typing_errors.py`). Each passage gets a
-writer of its own, with rates between those of the essays' first and last deciles.
+essays, letters, speeches and textbooks of GUM. Each passage gets a writer of its own,
+with rates between those of the essays' first and last deciles.
 """
 
 from dataclasses import replace

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from discas.core.annotator import Training
-from discas.neural.encoders.adapted import AdaptedEncoder, device
+from discas.neural.encoders.adapted import AdaptedEncoder, device, layer_count
 from discas.neural.encoders.runtime import Vectors
 from discas.neural.passage import Passage
 from discas.neural.task import HeadWeights, Task, found_labels
@@ -24,7 +24,7 @@ from discas.neural.training.finetune import (
     repeats,
 )
 
-__all__ = ["Schedule", "train_head", "train_together"]
+__all__ = ["Schedule", "layer_count", "train_head", "train_together"]
 
 Arrays = Mapping[str, NDArray[Any]]
 
