@@ -89,12 +89,14 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
         self._judge = CandidateTask()
         self.tasks = (ConnectiveTask(), self._judge)
         self._users = UserLexicon([], [])
+        self._phrases: set[str] = set()
 
     def load(self) -> None:
         super().load()
         if path := self.parameters.lexicon:
             self._users = read_inventory(path)
         self._judge.inventories = Inventories(self.learned, self._users.added)
+        self._phrases = set(map(spelling, self.learned["phrases"]))
 
     def _inventory(self, document: Document) -> Inventory:
         return self._judge.inventories[base_language(document.language)]
@@ -113,6 +115,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             "phrases": sorted({*mine_phrases(corpus), *self.learned.get("phrases", ())}),
             "caution": self.parameters.caution,
         }
+        self._phrases = set(map(spelling, self.learned["phrases"]))
         inventories, path = Inventories(self.learned), self.parameters.marked_texts
         files = [(language, path)] if path else []
         if path and path.is_dir():
@@ -145,7 +148,8 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
         # In a language without an inventory, every connective is unseen.
         listless = self._judge.inventories.multilingual and not inventory.uses
         penalty = 1 if listless else self.parameters.unseen_penalty or self._priors.unseen_penalty
-        tagged = join_pairs(text, list(self._tagged(tags, text, penalty)), self.learned["pairs"])
+        if tagged := list(self._tagged(tags, text, penalty)):
+            tagged = join_pairs(text, tagged, self.learned["pairs"])
         chances = {
             match: self._adjusted(text, match, chance, inventory, match.entry in added)
             for match, chance in self._judged(document, tags)
@@ -225,11 +229,8 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             spans.append(Span(spans.pop().start if goes_on else index, index + 1))
         return spans
 
-    def _phrases(self) -> set[str]:
-        return set(map(spelling, self.learned["phrases"]))
-
     def _tagged(self, tags: Floats, text: Text, penalty: float | None) -> Iterator[Relation]:
-        spans, phrases = self._spans(tags, text), self._phrases()
+        spans, phrases = self._spans(tags, text), self._phrases
         free = 0
         for span, following in pairwise([*spans, Span(len(tags), len(tags))]):
             kind = "AltLex" if tags[span.start, 1:].argmax() + 1 == _ALTLEX else "Explicit"
@@ -261,7 +262,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
                 if chance >= _LEAST_CALIBRATED and inventory.is_common(entry)
             ]
             places = {match.indices for match in judged}
-            words, phrases = self.passage(found).text().words, self._phrases()
+            words, phrases = self.passage(found).text().words, self._phrases
             for r in found.relations:
                 if r.detection_confidence and (r.type != "Explicit" or r.connective not in places):
                     is_new = r.type == "Explicit" and entry_at(r.connective, words) not in phrases

@@ -93,7 +93,8 @@ class NeuralNonExplicit(ArgumentStage[NonExplicitParameters]):
         self._task.corpus = list(filter(self._task.learns_from, passages))
 
     def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
-        starts = unit_starts(block.passage)
+        if len(starts := unit_starts(block.passage)) < 2:
+            return []
         kinds = softmax(self.sessions["nonexplicit"](vectors, unit_inputs(block.passage, starts)))
         anchors = []
         for unit in np.flatnonzero(1 - kinds[:, 0] >= self.parameters.threshold):

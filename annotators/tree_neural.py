@@ -101,6 +101,8 @@ class NeuralTree(NeuralStage[TreeParameters], Calibrated):
 
     def _parsed(self, document: Document) -> list[Judged]:
         segments = flat_segments(document.edus, len(document.tokens))
+        if len(segments) < 2:
+            return []
         starts = np.array([segment.start for segment in segments])
         passage = self.passage(document)
         layout, states = Layout(passage, starts), self._states(document, starts)

@@ -8,9 +8,9 @@ stages:
   - {id: sentences, use: sentences-neural-en}
   - {id: boundary, use: boundary-neural-en}
   - {id: repair, use: repair-neural-en}
+  - {id: tree, use: tree-neural-en}
   - {id: connective, use: connective-neural-en}
   - {id: arguments, use: arguments-neural-en}
   - {id: nonexplicit, use: nonexplicit-neural-en, beside_altlex: false}
   - {id: sense, use: sense-neural-en}
-  - {id: tree, use: tree-neural-en}
 writers: [{use: json}]

@@ -153,7 +153,8 @@ class Splitter:
                 own = slice(first, first + span.stop - span.start - 1)
                 self._restrict(span, allowed[own], cut[own])
         scores = np.full(len(gaps), -np.inf, np.float32)
-        scores[allowed] = score(np.stack([starts[owners], gaps, stops[owners]], axis=1)[allowed])
+        rows = np.stack([starts[owners], gaps, stops[owners]], axis=1)[allowed]
+        scores[allowed] = score(rows) if len(rows) > len(spans) else 0
         ranked = np.lexsort((-scores, ~allowed, owners))
         chances = np.exp(scores - scores[ranked[firsts]][owners])
         chances /= np.add.reduceat(chances, firsts)[owners]

@@ -261,7 +261,9 @@ class Encoder(SharedEncoder[EncoderParameters]):
     def fit(self, training: Training) -> None:
         learning = training_code()
         base, files, previous = self._starting_point()
-        own = by_name(task for stage in self.stages for task in stage.tasks)
+        # Where an optional stage stands in the pipeline is not to change the random choices.
+        stages = sorted(self.stages, key=lambda stage: stage.optional)
+        own = by_name(task for stage in stages for task in stage.tasks)
         side = [task for stage in self.stages for task in stage.side_tasks]
         passages = training_passages(
             training.documents, [*own.values(), *side], self.parameters.layout

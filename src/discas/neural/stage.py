@@ -141,14 +141,7 @@ class NeuralStage(Annotator[Settings], Trainable):
 
         def add(start: _Heads, epochs: int) -> None:
             own = replace(training, seed=training.seed + len(members))
-            lesson = (
-                passages,
-                self.encoder.encode,
-                epochs,
-                parameters.dropout,
-                own,
-                self.encoder.small_heads,
-            )
+            lesson = passages, self.encoder, epochs, parameters.dropout, own
             members.append(
                 {t.name: learning.train_head(t, start.get(t.name), *lesson) for t in self.tasks}
             )

@@ -1,19 +1,20 @@
 """The two steps of training: the adapter with all heads, then each head on whole documents."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from discas.core.annotator import Training
 from discas.neural.encoders.adapted import AdaptedEncoder, device, layer_count
-from discas.neural.encoders.runtime import Vectors
 from discas.neural.passage import Passage
 from discas.neural.task import HeadWeights, Task, found_labels
+from discas.neural.training.bfloat16_heads import large_products_in_bfloat16
+from discas.neural.training.careless_typing import carelessly_typed
 from discas.neural.training.export import load_weights, to_onnx
 from discas.neural.training.finetune import (
     Descent,
@@ -23,8 +24,16 @@ from discas.neural.training.finetune import (
     finetune,
     repeats,
 )
+from discas.neural.training.int8_products import stock_dropout
+
+if TYPE_CHECKING:
+    from discas.neural.encoder import SharedEncoder
 
 __all__ = ["Schedule", "layer_count", "train_head", "train_together"]
+
+# A kernel is compiled for each length of a head's input. With room for only 1,024, which is the
+# default, a quarter of the time goes to compiling them again.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "30000")
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -92,15 +101,20 @@ def train_together(
     return encoder.arrays(passages), heads
 
 
+def _retyped(passages: Sequence[Passage], share: float) -> list[Passage]:
+    """The same ones with the same errors for every head, so that each is encoded once."""
+    drawn = ((each, Random(each.document.id)) for each in passages if each.document)
+    return [carelessly_typed(each, random) for each, random in drawn if random.random() < share]
+
+
 def train_head(
     task: Task,
     start: HeadWeights | None,
     passages: Sequence[Passage],
-    encode: Callable[[Passage], Vectors],
+    encoder: "SharedEncoder[Any]",
     epochs: int,
     dropout: float,
     training: Training,
-    small: bool = False,
 ) -> HeadWeights:
     """Train one head on the int8 encoder's vectors, over documents, which cut no argument.
 
@@ -113,15 +127,18 @@ def train_head(
         return start
     random = Random(training.seed)
     passages = list(filter(task.learns_from, passages))
-    passages += extra_passages([task], sum(map(len, passages)), random)
+    passages += [
+        *_retyped(passages, encoder.careless_share),
+        *extra_passages([task], sum(map(len, passages)), random),
+    ]
     pieces = []
     for done, passage in enumerate(passages, 1):
-        vectors = encode(passage)
+        vectors = encoder.encode(passage)
         pieces += [(vectors[at : at + len(piece)], piece) for piece, at, _ in passage.blocks()]
         training.progress("encoding", done, len(passages))
     size = pieces[0][0].shape[1]
     torch.manual_seed(training.seed)
-    learner = new_learner(task, size, found, start, small)
+    learner = new_learner(task, size, found, start, encoder.small_heads)
     steps = [
         (own, piece)
         for _ in range(epochs)
@@ -131,11 +148,11 @@ def train_head(
     learner.head.to(device()).train()
     rate = _TRAINED_HEAD_RATE if start and start.graphs else _NEW_HEAD_RATE
     descent = Descent([(learner.head.parameters(), rate)], len(steps))
-    for number, (own, piece) in enumerate(steps):
-        if example := learner.example(piece):
-            given = torch.as_tensor(own.astype(np.float32), device=device())
-            given = torch.nn.functional.dropout(given, dropout)
-            torch.autograd.backward(learner.loss(given, example))
-            descent.step(number)
-        training.progress(f"{task.name} head", number + 1, len(steps))
+    with large_products_in_bfloat16(learner.head):
+        for number, (own, piece) in enumerate(steps):
+            if example := learner.example(piece):
+                given = stock_dropout(torch.as_tensor(own, device=device()).float(), dropout)
+                torch.autograd.backward(learner.loss(given, example))
+                descent.step(number)
+            training.progress(f"{task.name} head", number + 1, len(steps))
     return exported(learner, size, passages)

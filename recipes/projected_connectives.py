@@ -1,20 +1,18 @@
-"""Mark French connectives and look-alikes by what `en` finds in the English of a parallel text.
+"""Mark French connectives and look-alikes by what `en` finds in the English of a parallel text."""
 
-python tools/project_connectives.py EUROPARL.tsv.gz -o connective-uses-fr.projected.tsv
-"""
-
-import argparse
 import gzip
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-import discas
 from discas.core.document import Document
 from discas.core.pdtb_senses import level2
+from discas.engine.config.descriptors import load_pipeline
+from discas.engine.pipeline import Pipeline
 from discas.formats.pdtb.inventories import NO_CONNECTIVE, read_inventory
 from discas.lexicons.inventory import ADVERBIAL, Inventory, opens_clause
 from discas.lexicons.matching import Match, Text, longest
@@ -23,7 +21,7 @@ from discas.neural.passage import Passage
 from discas.text.sentences import punctuated_starts, spans_from_starts
 from discas.text.tokenizer.rules import tokenize
 
-LEXICON = Path(str(files("discas.descriptors"))) / "wordlists" / "connectives-fr.tsv"
+WORDLISTS = Path(str(files("discas.descriptors"))) / "wordlists"
 MOST_WORDS = 38
 MOST_TEXTS_FOR_A_PHRASE = 7
 """Without it, "et" and "mais" would fill the file."""
@@ -122,9 +120,10 @@ def braced(french: Document, match: Match) -> str:
     return text
 
 
-def projected(path: Path, most_analysed: int) -> Iterator[str]:
-    parser = discas.load("en", overrides=["tree.use=none", "nonexplicit.use=none"])
-    inventory = Inventory(with_forms(read_inventory(LEXICON).added, "fr"))
+def projected(path: Path, pipeline: str, most_analysed: int) -> Iterator[str]:
+    parser = Pipeline(load_pipeline(pipeline, ["tree.use=none", "nonexplicit.use=none"]))
+    parser.load()
+    inventory = Inventory(with_forms(read_inventory(WORDLISTS / "connectives-fr.tsv").added, "fr"))
     tried: Counter[str] = Counter()
     kept: Counter[tuple[str, str]] = Counter()
     for english, source in pairs(path):
@@ -137,7 +136,8 @@ def projected(path: Path, most_analysed: int) -> Iterator[str]:
         if rarest is None or tried[rarest] >= 3 * MOST_TEXTS_FOR_A_PHRASE:
             continue
         tried.update({match.entry for match in matches})
-        found = counterparts(parser.document(english))
+        parser.process(analysed := Document(english))
+        found = counterparts(analysed)
         labelled = labels(matches, text, inventory, found).items()
         if any(kept[match.entry, own] < MOST_TEXTS_FOR_A_PHRASE for match, own in labelled):
             kept.update((match.entry, own) for match, own in labelled)
@@ -146,14 +146,11 @@ def projected(path: Path, most_analysed: int) -> Iterator[str]:
             return
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("europarl", type=Path)
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--passages", type=int, default=5000, help="The most to analyse.")
-    given = parser.parse_args()
-    given.output.write_text("".join(projected(given.europarl, given.passages)), "utf-8")
-
-
-if __name__ == "__main__":
-    main()
+def write_projected_connectives(
+    folder: Path, *, europarl: str, english: str, passages: int
+) -> None:
+    """discas's word lists, and what the pipeline `english` makes of at most so many `passages`."""
+    for path in WORDLISTS.glob("connective-uses-*.tsv"):
+        shutil.copyfile(path, folder / path.name)
+    lines = projected(Path(europarl), english, passages)
+    (folder / "connective-uses-fr.projected.tsv").write_text("".join(lines), "utf-8")

@@ -1,20 +1,19 @@
-"""Write the unlabelled text that the fast models are distilled on, as files of mixed genres.
+"""The unlabelled text that the fast models are distilled on, as files of mixed genres."""
 
-python tools/unlabelled_text.py en NLTK_CORPORA EUROPARL.tsv.gz -o FOLDER --words 1000000
-"""
-
-import argparse
+import csv
 import gzip
 import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from math import ceil
 from pathlib import Path
 from random import Random
 
 from sacremoses import MosesDetokenizer
 
+from discas.core.errors import InputError
+
 WORDS_IN_A_FILE = 700
-EUROPARL_SHARE = {"en": 0.1, "fr": 0.6}
 AUTHORS = ("bryant", "carroll", "chesterton")
 
 Paragraphs = list[str]
@@ -39,6 +38,8 @@ def read(path: Path) -> str:
 
 
 def english(corpora: Path) -> Iterator[Paragraphs]:
+    if not (corpora / "brown").is_dir():
+        raise InputError("there is no folder brown here. Name NLTK's folder `corpora`.", corpora)
     for path in sorted(corpora.glob("masc_tagged/*/*.txt")):
         yield untagged(path, "_")
     for path in sorted(corpora.glob("brown/c[a-r][0-9][0-9]")):
@@ -67,27 +68,29 @@ def pieces(documents: Iterable[Paragraphs]) -> list[str]:
     return found
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=sorted(EUROPARL_SHARE))
-    parser.add_argument("nltk_corpora", type=Path, help="Read for English only.")
-    parser.add_argument("europarl", type=Path)
-    parser.add_argument("-o", "--output", type=Path, required=True)
-    parser.add_argument("--words", type=int, required=True)
-    parser.add_argument("--skip", type=int, default=0, help="The words of an earlier leg.")
-    given, random = parser.parse_args(), Random(0)
-    if given.language == "en" and not (given.nltk_corpora / "brown").is_dir():
-        parser.error(f"{given.nltk_corpora} has no folder brown. Name NLTK's folder `corpora`.")
-    spoken = pieces(speeches(given.europarl, ["en", "fr"].index(given.language)))
-    texts = random.sample(spoken, int(len(spoken) * EUROPARL_SHARE[given.language]))
-    texts += pieces(english(given.nltk_corpora)) if given.language == "en" else []
+def learner_essays(path: Path) -> list[str]:
+    with gzip.open(path, "rt", encoding="utf-8-sig", newline="") as file:
+        return [row["text"] for row in csv.DictReader(file)]
+
+
+def write_unlabelled_text(
+    folder: Path,
+    *,
+    language: str,
+    words: int,
+    europarl: str,
+    europarl_share: float,
+    nltk: str | None = None,
+    essays: str | None = None,
+) -> None:
+    """A random choice of so many `words`, from that share of Europarl and all of the others."""
+    random = Random(0)
+    spoken = pieces(speeches(Path(europarl), ["en", "fr"].index(language)))
+    texts = random.sample(spoken, ceil(len(spoken) * europarl_share))
+    texts += pieces(english(Path(nltk))) if nltk else []
+    texts += learner_essays(Path(essays)) if essays else []
     random.shuffle(texts)
-    given.output.mkdir(parents=True, exist_ok=True)
     ends = accumulate(len(text.split()) for text in texts)
     for number, (text, end) in enumerate(zip(texts, ends, strict=True)):
-        if given.skip < end <= given.skip + given.words:
-            (given.output / f"{number:05}.txt").write_text(text, "utf-8")
-
-
-if __name__ == "__main__":
-    main()
+        if end <= words or not number:
+            (folder / f"{number:05}.txt").write_text(text, "utf-8")

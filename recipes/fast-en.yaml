@@ -1,0 +1,64 @@
+# `discas recipe fast-en -o DIR` follows this file; docs/training.md explains its keys.
+seed: 0
+
+data:
+  gum:
+    path: gum
+    source: GUM (Zeldes 2017) with the relations of GDTB (Liu et al. 2024)
+    version: github.com/amir-zeldes/gum at 72ce5ac
+    licence: Annotations CC BY 4.0; some texts CC BY-NC-SA
+  nltk:
+    path: nltk_data/corpora
+    source: >-
+      MASC (Ide et al. 2008), the Brown Corpus (Francis and Kučera 1964), State of the Union
+      addresses, and books by Bryant, Carroll and Chesterton
+    version: NLTK's data of 27 May 2022, unzipped
+    licence: MASC is free for any use, Brown for non-commercial use; the rest is in the public domain
+  # An English passage, a tab and its French translation on each line; a blank line between speeches.
+  europarl:
+    path: europarl-en-fr.tsv.gz
+    source: Europarl (Koehn 2005), the European Parliament's proceedings
+    version: The text of github.com/mjlaali/Europarl-ConcoDisco at 1a18432
+    licence: No known copyright restriction
+  # A CSV file with a column `text`.
+  essays:
+    path: ellipse-essays.csv.gz
+    source: Essays by learners of English, from ELLIPSE (Crossley et al. 2023)
+    version: 1,286 essays of github.com/scrosseye/ELLIPSE-Corpus at b5f4469
+    licence: CC BY-NC-SA 4.0
+
+needs:
+  teacher: {recipe: en, step: heads}
+
+steps:
+  - id: text
+    make: unlabelled-text
+    with:
+      language: en
+      words: 2600000
+      nltk: $nltk
+      essays: $essays
+      europarl: $europarl
+      europarl_share: 0.05
+
+  - id: student
+    train: fast-en
+    data: [gum]
+    teacher: $teacher
+    unlabelled: [$text]
+    calibrate_on: dev
+    set:
+      encoder.warm_start: false
+
+scores: [gum]
+
+card:
+  data: >-
+    text that the model en labelled, and on GUM (Zeldes 2017) with the relations of GDTB
+    (Liu et al. 2024)
+  licence: CC BY-NC-SA 4.0
+  about: >-
+    A small encoder and the heads of the eight stages of `fast-en`, distilled from `en`. It needs
+    no other file.
+  notes: |
+    It is not for commercial use. The teacher's labels are a model's, and so are those of discas's own lexicon and example sentences, from which it has also learnt. The unlabelled text may share about 60 words with GUM dev: an oath, and a president's quotation of an earlier speech.
