@@ -10,18 +10,16 @@ from discas.recipes.recipe_files import Recipe
 from discas.storage.model_files import MANIFEST, read_manifest
 
 
-def _sources(recipe: Recipe) -> Iterator[list[str]]:
+def _sources(recipe: Recipe, model: Path) -> Iterator[list[str]]:
     yield from (["Source", "Version or documents", "Licence"], ["---"] * 3)
     for data in recipe.data.values():
         yield [data.source, data.version, data.licence]
         for part in data.parts:
             yield [part.source, ", ".join(f"`{each}`" for each in part.documents), part.licence]
     if recipe.base:
-        yield [
-            f"The base encoder {recipe.base.name}",
-            recipe.base.revision[:7],
-            recipe.base.licence,
-        ]
+        used = read_manifest(model / "encoder")["settings"]["base"]
+        licence = recipe.base.licence if used["name"] == recipe.base.name else "See its own card"
+        yield [f"The base encoder {used['name']}", (used["revision"] or "")[:7], licence]
 
 
 def _amounts(model: Path) -> str:
@@ -58,7 +56,7 @@ def card_text(
         card.about,
         "## Data and licence",
         f"This model is under {card.licence}. {_amounts(model)}",
-        "\n".join(f"| {' | '.join(row)} |" for row in _sources(recipe)),
+        "\n".join(f"| {' | '.join(row)} |" for row in _sources(recipe, model)),
         card.notes,
         "## Scores" * bool(rows),
         "F1 on the dev split, from raw text. Settings were chosen on that split." * bool(rows),

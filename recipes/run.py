@@ -67,13 +67,14 @@ class _Build:
                 raise ConfigurationError(f"the recipe {other.name} needs itself.")
             if need.step not in (None, *(ids := [step.id for step in other.steps])):
                 raise ConfigurationError(unknown_name(f"step of {other.name}", need.step, ids))
-            common = data, given, overrides, miniature, progress, chain
+            common = data, given, list[str](), miniature, progress, chain
             self._needed[name] = _Build(other, folder / "needs" / other.name, *common)
 
     def names(self) -> set[str]:
         """What --use may name."""
         further = (each.names() for each in self._needed.values())
-        return {*self.recipe.data, *self.recipe.needs}.union(*further)
+        own = {*self.recipe.data, *self.recipe.needs, *["base"] * bool(self.recipe.base)}
+        return own.union(*further)
 
     def run(self, last: str | None = None) -> tuple[Path, str]:
         """Take the steps that are not done, up to `last`. Returns its folder and its stamp."""
@@ -91,7 +92,7 @@ class _Build:
     def _take(self, step: Step, place: Path) -> None:
         only = [p for name in step.data for p in self._documents(name)]
         sources = [self.stamps[name] for name in sorted(step.names())]
-        changes = self._overrides if step.train else [], self._miniature
+        changes = self._overrides if step.train else [], self._miniature, self._given.get("base")
         common = self.recipe.model_dump(include={"seed", "base"})
         stamp = digest([step.model_dump(mode="json"), only, sources, common, changes])
         self.places[step.id], self.stamps[step.id] = str(place), stamp
@@ -137,8 +138,10 @@ class _Build:
 
     def _train(self, step: Step, only: list[str], place: Path) -> None:
         settings, base = dict(step.settings), self.recipe.base
-        if base:
+        if base and not any(each.startswith("encoder.base=") for each in self._overrides):
             settings |= {"encoder.base": base.name, "encoder.revision": base.revision}
+        if base and "base" in self._given:
+            settings["encoder.base_folder"] = str(Path(self._given["base"]).resolve())
         values = ((key, self._filled(value, key)) for key, value in settings.items())
         overrides = [f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values]
         train(
@@ -196,8 +199,9 @@ def run_recipe(
         name: A bundled recipe, such as `en`, or a recipe's YAML file.
         output: The folder for the model, in `model`, and for the steps that lead to it.
         data: The folder that the paths of the recipe's data start from.
-        use: Another place for some data, or a trained pipeline for something that it needs.
-        overrides: Settings as `--set` takes them, for every step that trains.
+        use: By name, another place for some data or for the `base` encoder, or a trained pipeline
+            for a model that the recipe needs.
+        overrides: Settings as `--set` takes them, for each of its own steps that trains.
         miniature: Take one epoch and little text in each step, to try the recipe out.
         progress: Called with the name of a task, the steps done, and the steps in all or 0.
 
@@ -214,6 +218,7 @@ def run_recipe(
         raise ConfigurationError(unknown_name("name for --use", key, known))
     model, stamp = build.run()
     changes = ["--miniature"] * miniature + [f"--set {each}" for each in overrides]
+    changes += [f"--use {key}={Path(given[key]).name}" for key in recipe.needs if key in given]
     card = card_text(recipe, model, build.scores(model, stamp), changes)
     ledger = Ledger(model, "train", False)
     ledger.check([model / "README.md"])

@@ -35,6 +35,8 @@ def make_base(tmp_path_factory):
             intermediate_size=64,
             max_position_embeddings=514,
             pad_token_id=1,
+            bos_token_id=0,
+            eos_token_id=2,
             initializer_range=0.1,
         )
         torch.manual_seed(0)

@@ -40,6 +40,9 @@ class ArgumentParameters(HeadParameters):
     pdtb_edges: bool = Field(
         False, description="Also leave out an argument's opening connective, if it links outward."
     )
+    tree_evidence: bool = Field(
+        True, description="Let the tree help choose the arguments, if an earlier stage gives one."
+    )
 
 
 class _Candidates:
@@ -130,9 +133,12 @@ class ArgumentStage(NeuralStage[Settings], Calibrated):
             if relations := self.anchors(block, vectors):
                 yield _Candidates(self.sessions["arguments"], document, block, vectors, relations)
 
+    def _has_evidence(self, document: Document) -> bool:
+        return bool(self.parameters.tree_evidence and document.tree and document.links)
+
     def argued(self, document: Document) -> list[Relation]:
         """The anchors with their arguments, and the calibrated confidence in those."""
-        weights = self.learned.get(_WEIGHTS) if document.tree and document.links else None
+        weights = self.learned.get(_WEIGHTS) if self._has_evidence(document) else None
         calibrated = self.calibration("arguments with tree" if weights else "arguments")
         return [
             relation._replace(argument_confidence=confidence(calibrated(*_evidence(relation))))
@@ -165,7 +171,7 @@ class ArgumentStage(NeuralStage[Settings], Calibrated):
         self.learned["calibration"] = {}
         self.learned.pop(_WEIGHTS, None)
         cases = self.cases(pairs)
-        with_tree = [(gold, given) for gold, given in pairs if given.tree and given.links]
+        with_tree = [(gold, given) for gold, given in pairs if self._has_evidence(given)]
         if weights := fitted_weights([case for pair in with_tree for case in self._choices(*pair)]):
             self.learned[_WEIGHTS] = weights
             cases["arguments with tree"] = self.cases(with_tree)["arguments"]
