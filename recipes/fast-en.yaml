@@ -35,7 +35,7 @@ steps:
     make: unlabelled-text
     with:
       language: en
-      words: 2600000
+      words: 2500000
       nltk: $nltk
       essays: $essays
       europarl: $europarl

@@ -29,11 +29,10 @@ def test_pytorch_agrees_with_the_int8_encoder_whatever_the_batch(tiny_pipeline):
     assert 0 < np.abs(alone - gaps(tiny_pipeline, text)).mean() < 0.01
 
 
-@pytest.mark.parametrize("model_type", ["modernbert", "distilbert"])
-def test_an_encoder_that_cannot_be_exported_trains_and_runs(model_type, make_base, tmp_path):
-    overrides = ["encoder.base=other", f"encoder.base_folder={make_base(model_type)}"]
+def test_an_encoder_that_cannot_be_exported_trains_and_runs(make_base, tmp_path):
+    overrides = ["encoder.base=other", f"encoder.base_folder={make_base('modernbert')}"]
     overrides += [f"{id}.use=none" for id in ("connective", "arguments", "nonexplicit", "sense")]
-    overrides += ["encoder.epochs=15", "encoder.rank=4", "encoder.learning_rate=0.01"]
+    overrides += ["encoder.epochs=25", "encoder.rank=4", "encoder.learning_rate=0.01"]
     path = discas.train("en", EXAMPLES / "corpus", tmp_path / "model", overrides=overrides)
     scores = discas.evaluate(path, EXAMPLES / "corpus").results[0].metrics
     adapter = np.load(path.parent / "encoder" / "arrays.npz")

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -18,7 +19,7 @@ from discas.storage.model_files import read_manifest
 
 ROOT = Path(__file__).parents[2]
 BRIDGE, MUSEE = ((ROOT / "examples" / f"{n}.txt").read_text("utf-8") for n in ("bridge", "musee"))
-ESSAYS = [path.read_text("utf-8") for path in sorted((ROOT / "examples/essays").glob("*.txt"))]
+ESSAYS = [json.loads(path.read_bytes())["text"] for path in sorted(ROOT.glob("examples/corpus/*"))]
 pytestmark = pytest.mark.usefixtures("own_cache")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import exp, log
+from operator import mul
 from typing import Final, NamedTuple, Self
 
 _NEAREST_TO_CERTAINTY: Final = 1e-5
@@ -29,7 +30,7 @@ class Calibration(NamedTuple):
         if not self.weights:
             return probability
         features = (log_odds(probability), *evidence, 1)
-        return from_log_odds(sum(w * f for w, f in zip(self.weights, features, strict=True)))
+        return from_log_odds(sum(map(mul, self.weights, features)))
 
     def without_bias(self) -> Self:
         """As cautious, but leaving even odds even."""

@@ -37,6 +37,9 @@ class HeadParameters(ModelParameters):
         False, description="Leave the stage out if it lacks a layer, or a model for this encoder."
     )
     new_head_epochs: int = Field(5, ge=1, description="Training: passes for each such head.")
+    int8: bool = Field(
+        False, description="Training: also store the heads in 8 bits, in which they run faster."
+    )
 
 
 Settings = TypeVar("Settings", bound=HeadParameters)
@@ -44,12 +47,21 @@ _Heads = dict[str, HeadWeights]
 """One for each task."""
 
 
-def _array_name(graph: str, member: int) -> str:
-    return f"{graph}#{member + 1}" if member else graph
+def _array_name(graph: str, member: int, int8: bool = False) -> str:
+    return (f"{graph}#{member + 1}" if member else graph) + ".int8" * int8
 
 
 class NeuralStage(Annotator[Settings], Trainable):
-    """A stage whose `process` runs the heads of its tasks, which it finds in `sessions`."""
+    """A stage whose `process` runs the heads of its tasks over the shared encoder's vectors.
+
+    Args:
+        parameters: Its settings, an instance of its `Parameters`.
+
+    Attributes:
+        sessions: For each task's name, its trained head. Call it with the token vectors and a
+            dict of the further inputs.
+        labels: For each task's name, the classes that its head scores.
+    """
 
     Parameters: ClassVar[type[HeadParameters]] = HeadParameters
     needs = ("encoder",)
@@ -86,9 +98,12 @@ class NeuralStage(Annotator[Settings], Trainable):
         labels = stored.settings["labels"]
 
         def head(task: Task, member: int) -> HeadWeights:
-            names = task.graph_names()
-            graphs = {name: stored.arrays[_array_name(name, member)].tobytes() for name in names}
-            return HeadWeights(graphs, labels[task.name])
+            def graphs(int8: bool) -> dict[str, bytes]:
+                names = {name: _array_name(name, member, int8) for name in task.graph_names()}
+                stays = {k: v for k, v in names.items() if not int8 or v in stored.arrays}
+                return {name: stored.arrays[array].tobytes() for name, array in stays.items()}
+
+            return HeadWeights(graphs(False), labels[task.name], graphs(True))
 
         # A model of release 0.1 lacks the tasks that its stage has gained since.
         tasks = [task for task in self.tasks if task.name in labels]
@@ -96,7 +111,11 @@ class NeuralStage(Annotator[Settings], Trainable):
         return stored.settings, [{task.name: head(task, n) for task in tasks} for n in members]
 
     def stored_heads(self, fingerprint: str) -> dict[str, HeadWeights]:
-        """Its present first heads, if it has some that belong to that encoder."""
+        """Its present first heads, if it has some that belong to an encoder.
+
+        Args:
+            fingerprint: That encoder's.
+        """
         return self._stored_members(fingerprint)[0]
 
     def _stored_members(self, fingerprint: str) -> list[_Heads]:
@@ -109,14 +128,20 @@ class NeuralStage(Annotator[Settings], Trainable):
         return members
 
     def prepare(self, passages: Sequence[Passage]) -> None:
-        """Fill `learned` with what the tasks need. It may be called again for the same corpus."""
+        """Fill `learned` with what the tasks need. It may be called again for the same corpus.
+
+        Args:
+            passages: The training documents.
+        """
 
     def _use(self, members: Sequence[_Heads]) -> None:
-        small = self.encoder.small_heads
+        small, self._members = self.encoder.small_heads, members
+        running = [
+            {name: g for head in member.values() for name, g in (head.int8 or head.graphs).items()}
+            for member in members
+        ]
         self.sessions = {
-            graph: Ensemble((member[task].graphs[graph] for member in members), small)
-            for task, head in members[0].items()
-            for graph in head.graphs
+            name: Ensemble((own[name] for own in running), small) for name in running[0]
         }
         self.labels = {task: head.labels for task, head in members[0].items()}
 
@@ -132,6 +157,11 @@ class NeuralStage(Annotator[Settings], Trainable):
         self._use(members)
 
     def fit(self, training: Training) -> None:
+        """Train the heads over whole documents, with the encoder as it is.
+
+        Args:
+            training: The gold documents, the seed and the rest.
+        """
         learning = training_code()
         joint, parameters = self.encoder.joint_heads, self.parameters
         starts = [joint] if joint else self._stored_members(self.encoder.fingerprint)
@@ -151,28 +181,46 @@ class NeuralStage(Annotator[Settings], Trainable):
         blank = {task: HeadWeights({}, head.labels) for task, head in members[0].items()}
         while len(members) < parameters.heads:
             add(blank, parameters.new_head_epochs)
+        if parameters.int8:
+            members = [{t: learning.with_int8(head) for t, head in own.items()} for own in members]
         self._use(members)
 
     def save(self, folder: Path) -> None:
+        """Write the heads, and `learned`.
+
+        Args:
+            folder: The model's folder.
+        """
         graphs = {
-            _array_name(name, number): np.frombuffer(member.graph, np.uint8)
-            for name, ensemble in self.sessions.items()
-            for number, member in enumerate(ensemble.members)
+            _array_name(name, number, int8): np.frombuffer(graph, np.uint8)
+            for number, member in enumerate(self._members)
+            for head in member.values()
+            for int8, own in ((False, head.graphs), (True, head.int8))
+            for name, graph in own.items()
         }
         settings = {
             "encoder": self.encoder.fingerprint,
-            "heads": len(graphs) // len(self.sessions),
+            "heads": len(self._members),
             "labels": self.labels,
             "learned": self.learned,
         }
         save_model(folder, self._kind, settings, graphs)
 
     def calibration(self, name: str) -> Calibration:
-        """What `calibrate` stored under that name in `learned`; else one that changes nothing."""
+        """A stored calibration, or else one that changes nothing.
+
+        Args:
+            name: As it was given to `store_calibration`.
+        """
         return Calibration(self.learned.get("calibration", {}).get(name, ()))
 
     def uncalibrated(self, pairs: Pairs, *layers: str) -> Iterator[tuple[Document, Document]]:
-        """Each gold document that has the layers, and the stage's work with its raw confidences."""
+        """Each gold document, and the stage's work on its text with the raw confidences.
+
+        Args:
+            pairs: What `calibrate` was given.
+            *layers: Documents that are not annotated for all of these are passed over.
+        """
         self.learned["calibration"] = {}
         for gold, given in pairs:
             if all(map(gold.is_annotated, layers)):
@@ -180,6 +228,13 @@ class NeuralStage(Annotator[Settings], Trainable):
                 yield gold, found
 
     def store_calibration(self, name: str, cases: Sequence[tuple[Sequence[float], bool]]) -> None:
+        """Fit a calibration, and keep it with the model.
+
+        Args:
+            name: Under which `calibration` finds it.
+            cases: For each prediction, its probability followed by any further evidence, and
+                whether it was right.
+        """
         weights = Calibration.fitted(cases).weights
         self.learned.setdefault("calibration", {})[name] = weights
         if not weights:
@@ -195,10 +250,19 @@ class NeuralStage(Annotator[Settings], Trainable):
         return bool(self.encoder.parameters.layout)
 
     def passage(self, document: Document) -> Passage:
+        """A whole document as the heads see it.
+
+        Args:
+            document: It has tokens.
+        """
         return Passage.of(document, layout=self.heeds_layout)
 
     def blocks(self, document: Document) -> Iterator[tuple[Block, Floats]]:
-        """The document in pieces, each with its token vectors."""
+        """A document in overlapping pieces, each with its token vectors.
+
+        Args:
+            document: It has tokens.
+        """
         vectors = self.encoder.vectors(document)
         for block in self.passage(document).blocks():
             own = vectors[block.offset : block.offset + len(block.passage)]

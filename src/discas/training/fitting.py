@@ -42,8 +42,8 @@ def chosen_components(spec: PipelineSpec, only: Collection[str] = ()) -> list[st
 
 def model_of(component: ComponentSpec) -> Path | None:
     """The folder of the component's model, if it has been made."""
-    folder: Path | None = getattr(component.parameters, "model", None)
-    return folder if folder and (folder / MANIFEST).is_file() else None
+    folder = getattr(component.parameters, "model", None)
+    return folder if isinstance(folder, Path) and (folder / MANIFEST).is_file() else None
 
 
 class Fitting:

@@ -19,6 +19,8 @@ from discas.neural.student.runtime import Shape, StoredStudent
 from discas.neural.student.words import UNKNOWN, Vocabulary, commonest_words
 from discas.neural.task import HeadWeights, Task
 from discas.neural.training.augment import vary
+from discas.neural.training.bfloat16_heads import large_products_in_bfloat16
+from discas.neural.training.careless_typing import carelessly_typed
 from discas.neural.training.checkpoints import Checkpoint
 from discas.neural.training.finetune import Descent, Learner, repeats
 from discas.neural.training.learning import exported, new_learner
@@ -32,7 +34,7 @@ _TABLE_RATE: Final = 4
 _VECTOR_WEIGHT: Final = (1.0, 0.3)
 """Before all heads learn, and when they do."""
 _VARIED_SHARE: Final = 0.3
-"""Of the lessons, when all heads learn. Variation leaves only the layers to learn from."""
+"""Of the lessons, when all heads learn. Variation leaves the vectors and the layers to learn."""
 _LOWER_CASE: Final = 0.03
 _HIDDEN_WORDS: Final = 0.03
 _RARE_HIDDEN: Final = 0.25
@@ -48,6 +50,7 @@ class Course(NamedTuple):
     joint_epochs: float
     gold_epochs: int
     learning_rate: float
+    careless: float
 
 
 class _Item(NamedTuple):
@@ -116,8 +119,13 @@ class _Class:
     """The student with its heads, and what one step costs them."""
 
     def __init__(
-        self, network: Network, learners: Sequence[Learner], lessons: Sequence[Lesson]
+        self,
+        network: Network,
+        learners: Sequence[Learner],
+        lessons: Sequence[Lesson],
+        careless: float,
     ) -> None:
+        self._careless = careless
         self.network, self._learners = network.to(device()).train(), learners
         taught = lessons[0].targets[VECTORS].shape[1] if lessons else 1
         self._imitate = nn.Linear(network.shape.width, taught)
@@ -129,14 +137,21 @@ class _Class:
         self._bfloat16 = has_bfloat16()
 
     def _varied(self, item: _Item, random: Random) -> _Item:
-        passage = item.passage
-        if item.targets and not (item.joint and random.random() < _VARIED_SHARE):
-            if random.random() < _LOWER_CASE:
-                passage = replace(passage, words=[word.lower() for word in passage.words])
-            return item._replace(passage=passage)
-        for task, _, _ in self._learners:
-            passage = task.vary(passage, random) if task.learns_from(passage) else passage
-        return _Item(vary(passage, random, 0, 0))
+        """The student reads the varied text, and learns what the teacher made of the clean one."""
+        passage, targets = item.passage, item.targets
+        if not targets or (item.joint and random.random() < _VARIED_SHARE):
+            for task, _, _ in self._learners:
+                passage = task.vary(passage, random) if task.learns_from(passage) else passage
+            passage = vary(passage, random, 0, self._careless)
+            targets = {VECTORS: targets[VECTORS]} if targets else {}
+        elif random.random() < self._careless:
+            passage = carelessly_typed(passage, random)
+        elif random.random() < _LOWER_CASE:
+            passage = replace(passage, words=[word.lower() for word in passage.words])
+        if targets and passage.places is not item.passage.places:
+            rows = np.asarray(passage.places) - item.passage.places[0]
+            targets = {name: own[rows] for name, own in targets.items()}
+        return _Item(passage, targets, item.joint)
 
     def _vectors(self, passages: Sequence[Passage], random: Random) -> Sequence[Tensor]:
         rows = np.vstack([self.network.vocabulary.rows(passage) for passage in passages])
@@ -194,7 +209,7 @@ def distil(
     )
     size = course.shape.width
     learners = [new_learner(t, size, found, start.get(t.name), True) for t, found in tasks.items()]
-    taught, table = _Class(network, learners, lessons), network.table.weight
+    taught, table = _Class(network, learners, lessons, course.careless), network.table.weight
     steps, rate = _plan(lessons, gold, list(tasks), course, training), course.learning_rate
     descent = Descent([(taught.dense.parameters(), rate)], len(steps))
     rows = torch.optim.SparseAdam([table])
@@ -203,7 +218,9 @@ def distil(
     for number in range(checkpoint.resume(), len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
-        if (loss := taught.loss(steps[number], random)) is not None:
+        with large_products_in_bfloat16(*(learner.head for learner in learners)):
+            loss = taught.loss(steps[number], random)
+        if loss is not None:
             torch.autograd.backward(loss)
             rows.param_groups[0]["lr"] = _TABLE_RATE * rate * descent.share(number)
             rows.step()  # type: ignore[no-untyped-call]

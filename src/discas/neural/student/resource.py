@@ -43,6 +43,9 @@ class StudentParameters(SharedParameters):
     )
     gold_epochs: int = Field(4, ge=0, description="Training: passes over the gold, among those.")
     learning_rate: float = Field(2e-3, gt=0, description="Training: the peak rate.")
+    careless: float = Field(
+        0, ge=0, le=1, description="Training: the share of passages that get typing errors."
+    )
     warm_start: bool = Field(
         True, description="Training: go on from `model` if it has the same shape and languages."
     )
@@ -124,6 +127,6 @@ class Student(SharedEncoder[StudentParameters]):
             return
         rate = given.learning_rate * (1 if teacher else _UNTAUGHT_RATE)
         epochs = given.epochs, given.joint_epochs, given.gold_epochs
-        course = Course(shape, given.words, *epochs, rate)
+        course = Course(shape, given.words, *epochs, rate, given.careless)
         stored, self.joint_heads = distil(previous, start, tasks, lessons, gold, course, training)
         self._use(stored)
