@@ -8,7 +8,7 @@ from pydantic import Field
 
 from discas.core.document import Document
 from discas.core.values import BOUNDARY_LABELS, Boundary
-from discas.neural.probabilities import softmax
+from discas.decoding.probabilities import softmax
 from discas.neural.stage import NeuralStage
 from discas.neural.tasks.annotation_styles import StyleParameters
 from discas.neural.tasks.boundaries import GAPS, NEXT, NONE, OPEN, RESUME, BoundaryTask

@@ -13,6 +13,7 @@ from discas.core.document import Document
 from discas.core.languages import base_language
 from discas.core.values import Relation, Span
 from discas.decoding.calibration import from_log_odds, log_odds
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence, replace_connectives
 from discas.formats.pdtb.inventories import UserLexicon, read_inventory, read_marked_texts
 from discas.lexicons.inventory import Inventory, opens_clause
@@ -28,7 +29,6 @@ from discas.lexicons.stored_inventories import (
 )
 from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
-from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
 from discas.neural.tasks.connective_candidates import CandidateTask, candidate_inputs
 from discas.neural.tasks.connective_tags import CONNECTIVE_TAGS, ConnectiveTask

@@ -9,10 +9,10 @@ from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.values import Link
 from discas.decoding.calibration import from_log_odds, log_odds
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence
 from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
-from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
 from discas.neural.tasks.given_links import relation_chances
 from discas.neural.tasks.links import HEAD_FIRST, GraphTask, graph_inputs, own_ends

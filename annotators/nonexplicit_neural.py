@@ -12,11 +12,11 @@ from discas.core.annotator import Pairs
 from discas.core.document import Document
 from discas.core.pdtb_senses import SENSELESS_TYPES
 from discas.core.values import Relation
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence, scored_parts, unmarked
 from discas.neural.argument_stage import ArgumentParameters, ArgumentStage, Case, argument_case
 from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Block, Passage
-from discas.neural.probabilities import softmax
 from discas.neural.task import IGNORED, Example, Task
 from discas.neural.tasks.arguments import ArgumentTask
 from discas.neural.tasks.head_inputs import NONEXPLICIT_TYPES, unit_inputs, unit_of, unit_starts

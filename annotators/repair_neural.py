@@ -13,11 +13,11 @@ from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.values import Boundary, Edu
 from discas.decoding.nesting import chain_segments
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.spelling import Flags
 from discas.neural.encoders.windows import Indices
-from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
 from discas.neural.tasks.head_inputs import edu_shape, starts_within
 from discas.neural.tasks.nesting import LONGEST_LINK, LinkTask, link_inputs

@@ -10,6 +10,7 @@ from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
 from discas.core.pdtb_senses import SENSELESS_TYPES, level2
 from discas.core.values import Relation
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence, scored_parts
 from discas.decoding.sense_choice import best_senses
 from discas.formats.pdtb.inventories import read_inventory
@@ -18,7 +19,6 @@ from discas.lexicons.matching import Text, entry_at
 from discas.lexicons.stored_inventories import Inventories, InventoryParameters, with_forms
 from discas.neural.encoders.quantise import Floats
 from discas.neural.passage import Passage
-from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
 from discas.neural.tasks.senses import SenseTask, sense_inputs
 

@@ -15,6 +15,7 @@ from discas.core.spans import edu_parts, flat_segments
 from discas.core.tree_shape import SAME_UNIT, children_of
 from discas.core.values import Link
 from discas.decoding.calibration import log_odds
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence
 from discas.decoding.sections import Sections
 from discas.decoding.tree_splitting import WIDEST, Split, Splitter, tree_of
@@ -22,7 +23,6 @@ from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.spelling import Flags
 from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Passage
-from discas.neural.probabilities import softmax
 from discas.neural.stage import NeuralStage
 from discas.neural.tasks.annotation_styles import StyleParameters
 from discas.neural.tasks.given_links import relation_chances, splits_of

@@ -38,7 +38,7 @@ steps:
     train: $joint
     data: [gum]
     calibrate_on: dev
-    stages: [tree, arguments, nonexplicit, sense]
+    stages: [sentences, boundary, repair, tree, connective, arguments, nonexplicit, sense]
     set:
       tree.epochs: 5
       tree.dropout: 0.3
@@ -47,6 +47,17 @@ steps:
       arguments.dropout: 0.3
       sense.epochs: 1
       sense.dropout: 0.3
+      boundary.int8: true
+      tree.int8: true
+      connective.int8: true
+      arguments.int8: true
+      nonexplicit.int8: true
+      sense.int8: true
+
+  - id: more_heads
+    train: $heads
+    data: [gum]
+    stages: [tree]
 
 scores: [gum]
 

@@ -49,6 +49,13 @@ steps:
     calibrate_on: dev
     set:
       encoder.warm_start: false
+      encoder.words: 50000
+      encoder.word_width: 160
+      encoder.epochs: 3
+      encoder.joint_epochs: 2.6
+      encoder.gold_epochs: 6
+      encoder.learning_rate: 0.003
+      encoder.careless: 0.2
 
 scores: [gum]
 

@@ -80,7 +80,7 @@ steps:
     train: $joint
     data: [gum]
     calibrate_on: dev
-    stages: [tree, arguments, nonexplicit, sense]
+    stages: [sentences, boundary, repair, tree, connective, arguments, nonexplicit, sense]
     set:
       tree.epochs: 5
       tree.dropout: 0.3
@@ -89,6 +89,17 @@ steps:
       arguments.dropout: 0.3
       sense.epochs: 1
       sense.dropout: 0.3
+      boundary.int8: true
+      tree.int8: true
+      connective.int8: true
+      arguments.int8: true
+      nonexplicit.int8: true
+      sense.int8: true
+
+  - id: more_heads
+    train: $heads
+    data: [gum]
+    stages: [tree]
 
 scores: [gum]
 

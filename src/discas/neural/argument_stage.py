@@ -16,12 +16,12 @@ from discas.decoding.arguments.headings import apart_from_headings, heading_numb
 from discas.decoding.arguments.span_pairs import NEVER, SpanPairs
 from discas.decoding.arguments.tree_evidence import fitted_weights, tree_evidence
 from discas.decoding.calibration import log_odds
+from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence, scored_parts, trimmed, with_pdtb_edges
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.runtime import Ensemble
 from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Block
-from discas.neural.probabilities import softmax
 from discas.neural.stage import HeadParameters, NeuralStage
 from discas.neural.tasks.arguments import argument_inputs
 from discas.neural.tasks.head_inputs import REACH, unit_starts

@@ -47,7 +47,9 @@ class EncoderParameters(SharedParameters):
         None, description="Training: the commit or tag of `base`; by default its latest."
     )
     base_folder: Path | None = Field(
-        None, description="A folder with the base encoder's files, used instead of a download."
+        None,
+        description="A folder with the base encoder's files, used instead of a download.",
+        json_schema_extra={"affects_analysis": False},
     )
     backend: Literal["onnx", "torch"] | None = Field(
         None,

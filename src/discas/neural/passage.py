@@ -31,6 +31,21 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Passage:
+    """A document, or a piece of one, as the heads see it.
+
+    Attributes:
+        words: The tokens in a standard spelling, each with a space before it unless it clings.
+        paragraph_starts: For each word, whether a paragraph starts there.
+        sentence_starts: The same for sentences.
+        edus: The EDUs, counted in these words.
+        relations: The relations, likewise.
+        document: The document that it is from; None for a text that training made up.
+        places: For each word, the token of `document` that it stands for. Training cuts and varies
+            passages, so this is the way to a layer that has no field here.
+        gold: In training, the layers that it is annotated for.
+        language: Its code without a region: `pt` for `pt-BR`.
+    """
+
     words: Sequence[str]
     paragraph_starts: Flags
     sentence_starts: Flags
@@ -38,12 +53,8 @@ class Passage:
     relations: Sequence[Relation]
     document: Document | None = None
     places: Sequence[int] = ()
-    """For each word, the token of `document` that it stands for. Training cuts and varies
-    passages, so this is the way to a layer that has no field here."""
     gold: frozenset[str] = frozenset()
-    """In training, the layers that it is annotated for."""
     language: str = ""
-    """Its code without a region: `pt` for `pt-BR`."""
 
     @classmethod
     def of(

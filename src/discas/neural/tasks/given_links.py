@@ -9,9 +9,9 @@ from discas.core.document import Document
 from discas.core.spans import edu_parts, flat_segments
 from discas.core.tree_shape import SAME_UNIT
 from discas.core.values import Link
+from discas.decoding.probabilities import softmax
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.windows import Indices
-from discas.neural.probabilities import softmax
 
 
 def relation_chances(labels: Sequence[tuple[str, bool]], scores: Floats) -> dict[str, float]:

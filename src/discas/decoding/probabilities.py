@@ -1,8 +1,9 @@
 """From a head's scores to probabilities. scipy.special has these, but is slow to import."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from discas.neural.encoders.quantise import Floats
+Floats = NDArray[np.float32]
 
 
 def log_softmax(scores: Floats, axis: int = -1) -> Floats:
