@@ -151,7 +151,7 @@ def _matching(documents: list[Document], patterns: list[str], path: str | Path) 
     found = [d for d in documents if not patterns or any(fnmatchcase(d.id, p) for p in patterns)]
     if documents and not found:
         raise ConfigurationError(
-            f"no document's id matches {' or '.join(patterns[:3])}. The first is {documents[0].id}.",
+            f"no document's id matches {' or '.join(patterns[:3])}. One is {documents[0].id}.",
             path,
         )
     return found
