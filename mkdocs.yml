@@ -44,14 +44,23 @@ nav:
       - glossary.md
   - Guides:
       - documents.md
+      - tables.md
       - findings.md
+      - statistics.md
+      - checked-samples.md
+      - review.md
+      - agreement.md
       - viewing.md
       - inception.md
       - languages.md
       - batch.md
       - python.md
+      - programs.md
+      - extracts.md
+      - service.md
       - pipelines.md
       - plugins.md
+      - language-model.md
       - training.md
       - evaluation.md
       - experiments.md

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from discas.extracts.chunks import Piece, chunks
     from discas.extracts.pairs import Excerpt, Pair, pairs
     from discas.extracts.summaries import summary
+    from discas.figures.saving import figure
     from discas.findings.frames import table
     from discas.neural.passage import Passage
     from discas.neural.stage import HeadParameters, NeuralStage
@@ -107,6 +108,7 @@ __all__ = [
     "convert",
     "cross_validate",
     "evaluate",
+    "figure",
     "load",
     "pairs",
     "read_text",
@@ -138,6 +140,7 @@ _HOMES = {
     "extracts.chunks": "Piece chunks",
     "extracts.pairs": "Excerpt Pair pairs",
     "extracts.summaries": "summary",
+    "figures.saving": "figure",
     "findings.frames": "table",
     "neural.passage": "Passage",
     "neural.stage": "HeadParameters NeuralStage",

@@ -16,10 +16,12 @@ from discas.cli import (
     download,
     evaluate,
     extracts,
+    figure,
     find,
     inception_layers,
     inception_project,
     methods,
+    recipe,
     review,
     run,
     sample,
@@ -71,6 +73,7 @@ app.command("sample")(sample.sample)
 app.command("review")(review.review)
 app.command("methods")(methods.methods)
 app.command("agree")(agree.agree)
+app.command("figure")(figure.figure)
 app.command("summary")(extracts.summary)
 app.command("chunks")(extracts.chunks)
 app.command("pairs")(extracts.pairs)
@@ -78,6 +81,7 @@ app.command("list")(catalogue.list_all)
 app.command("describe")(catalogue.describe)
 app.command("download")(download.download)
 app.command("train")(train.train)
+app.command("recipe")(recipe.recipe)
 app.command("evaluate")(evaluate.evaluate)
 app.command("serve")(serve.serve)
 app.command("inception-project")(inception_project.inception_project)
