@@ -19,7 +19,7 @@ _SENTENCE_END: Final = regex.compile(r"[.!?…。！？]")
 _FIELD: Final = regex.compile(
     r"(?i)(?:abstract|address|advantages|aim|author|cc|comment|cons|date|definition|description"
     r"|disadvantages|example|exercise|figure|from|goal|hint|input|location|method|name|nb|notes?"
-    r"|objective|output|problem|pros|ps|re|results?|sent|solution|source|status|step|subject"
+    r"|objective|output|parameters|problem|pros|ps|re|results?|returns|sent|since|solution|source|status|step|subject"
     r"|summary|table|time|tip|title|to|update|warning)\b"
 )
 _LONGEST_TURN_SHARE: Final = 0.5

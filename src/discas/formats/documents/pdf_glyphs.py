@@ -1,11 +1,12 @@
 """The letters of a PDF page and their places, with what fonts do to them undone."""
 
 import math
+import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from ctypes import c_double, create_string_buffer
+from ctypes import c_double, c_ushort, create_string_buffer
 from dataclasses import dataclass
 from itertools import compress, groupby, repeat
 from typing import Any, Final, NamedTuple
@@ -21,6 +22,8 @@ _RUN: Final = regex.compile(r"(?V1)[[\p{Lu}\p{Ll}\p{Lo}]--[\p{bc=R}\p{bc=AL}ªº
 # PDFium's code for a hyphen at the end of a line.
 _HYPHEN: Final = "\x02"
 _NO_LETTER: Final = regex.compile(r"[^\P{Cc}\t\r\n]|[\p{Co}\ufffe\uffff]")
+_SURROGATES: Final = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
+_NOTHING: Final = "\u2060"
 _ACCENTS: Final = {
     accent: chr(0x300 + offset)
     for accents, offset in zip(
@@ -45,6 +48,13 @@ _OT1: Final = {
 _T1: Final = {
     **dict(zip("\x1b\x1c\x1d\x1e\x1f", _LIGATURES, strict=True)),
     **dict(zip("\x10\x11\x12\x13\x14\x15\x16\x19\x88÷×ÿ'`", "“”„«»–—ı•œŒß’‘", strict=True)),
+}
+_T1_LETTERS: Final = {
+    chr(code): letter
+    for code, letter in enumerate(
+        "ĂĄĆČĎĚĘĞĹĽŁŃŇŊŐŔŘŚŠŞŤŢŰŮŸŹŽŻĲİđ§ăąćčďěęğĺľłńňŋőŕřśšşťţűůÿźžżĳ¡¿£", 0x80
+    )
+    if code != 0x88
 }
 
 
@@ -87,8 +97,7 @@ class Glyphs:
         self._x, self._y, self._name = c_double(), c_double(), create_string_buffer(128)
         self._styles: dict[tuple[float, float], Style] = {}
         self._letters = self._read_letters(page_text.count_chars())
-        # One character for each of PDFium's, although a ligature may stand for several.
-        self._text = "".join([letter[0] for letter in self._letters])
+        self._text = _one_each(self._letters)
         self.has_right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
         self.runs = list(self._runs())
         if self.has_right_to_left:
@@ -101,8 +110,7 @@ class Glyphs:
 
     def _read_letters(self, count: int) -> list[str]:
         indices, page = range(count), repeat(self._page)
-        codes = map(raw.FPDFText_GetUnicode, page, indices)
-        letters = [chr(code) if code <= 0x10FFFF else UNREADABLE for code in codes]
+        letters = self._codes(count)
         unmapped: dict[bytes, list[int]] = defaultdict(list)
         for index in compress(indices, map(raw.FPDFText_HasUnicodeMapError, page, indices)):
             unmapped[self._font(index)].append(index)
@@ -110,11 +118,24 @@ class Glyphs:
             meant = _by_their_codes([letters[index] for index in own])
             for index, letter in zip(own, meant, strict=True):
                 letters[index] = letter
-        for found in _NO_LETTER.finditer("".join([letter[0] for letter in letters])):
+        text = _one_each(letters)
+        for pair in _SURROGATES.finditer(text):
+            whole = pair[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            letters[pair.start() : pair.end()] = [whole, _NOTHING][: len(pair[0])]
+        for found in _NO_LETTER.finditer(text):
             is_hyphen = found[0] == _HYPHEN and raw.FPDFText_IsHyphen(self._page, found.start())
             # Some programs write Courier's or Helvetica's bullet as this control.
             letters[found.start()] = "-" if is_hyphen else "•" if found[0] == "\x7f" else UNREADABLE
         return letters
+
+    def _codes(self, count: int) -> list[str]:
+        units = (c_ushort * (count + 1))()
+        # All at once is faster, but leaves out controls, and gives the hyphen another code.
+        if raw.FPDFText_GetText(self._page, 0, count, units) == count + 1:
+            codes = [2 if code == 0xFFFE else code for code in units[:count]]
+        else:
+            codes = list(map(raw.FPDFText_GetUnicode, repeat(self._page), range(count)))
+        return [chr(code) if code <= 0x10FFFF else UNREADABLE for code in codes]
 
     def _font(self, index: int) -> bytes:
         self._name.value = b""
@@ -151,7 +172,7 @@ class Glyphs:
             first = self._box(start)
             last = self._box(stop - 1) if stop - start > 1 else first
             style = self._style(start, first[2:])
-            is_whole = first[2:] == last[2:] or style == self._style(stop - 1, last[2:])
+            is_whole = first[3] == last[3] or style == self._style(stop - 1, last[2:])
             if is_whole and not style.angle and first[0] <= last[0]:
                 yield Run(start, stop, first[0], last[1], style, start > end)
             else:
@@ -182,11 +203,16 @@ class Glyphs:
                 is_turned = text[0] != "ل" if is_lam_alef else are_turned
                 letters[group[0].start] = text[::-1] if is_turned else text
                 del group[1:]
+            # The box of a letter that the file spells out is only as wide as its ink.
+            first = group[0]
+            if RIGHT_TO_LEFT.match(text):
+                first.left = min(first.left, self._origin(first.start, first.style.angle)[0])
             self.runs += group
         # Their order says nothing in such a line, so spaces are known by their places.
         for index in (found.start() for found in regex.finditer(" ", self._text)):
-            if not raw.FPDFText_IsGenerated(self._page, index):
-                self.runs.append(self._single(index, False))
+            # Those that PDFium adds by guessing have no width.
+            if (space := self._single(index, False)).right > space.left:
+                self.runs.append(space)
         self.runs.sort(key=lambda run: run.start)
 
     def _place_accents(self) -> None:
@@ -251,6 +277,12 @@ class Glyphs:
                 run.is_spaced = False
 
 
+def _one_each(letters: list[str]) -> str:
+    """One character for each of PDFium's, although a ligature may stand for several."""
+    text = "".join(letters)
+    return text if len(text) == len(letters) else "".join(letter[0] for letter in letters)
+
+
 def _by_their_codes(codes: list[str]) -> list[str]:
     """The letters of a font that names none. Its codes are believed if they read like words."""
     small = [code for code in codes if "a" <= code <= "z"]
@@ -263,4 +295,9 @@ def _by_their_codes(codes: list[str]) -> list[str]:
         count for code, count in counts.items() if "\x1b" <= code <= "\x1f" or code > "\x7f"
     )
     table = _OT1 if older > newer else _T1
-    return ["-" if code == _HYPHEN else table.get(code, code) for code in codes]
+    letters = ["-" if code == _HYPHEN else table.get(code, code) for code in codes]
+    for index, code in enumerate(codes):
+        # Outside a word, these codes are the signs of another font.
+        if code in _T1_LETTERS and any(map(str.islower, codes[max(index - 1, 0) : index + 2])):
+            letters[index] = _T1_LETTERS[code]
+    return letters

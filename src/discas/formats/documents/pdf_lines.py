@@ -177,14 +177,10 @@ def _with_insets_turned(runs: list[Run | None], direction: int) -> list[Run | No
 
 
 def _line(runs: list[Run], page: int) -> Line:
-    styles: Counter[float] = Counter()
-    for run in runs:
-        styles[run.style.size] += len(run.text)
-    size = max(styles, key=styles.__getitem__)
-    if len(styles) == 1:
-        text = _text(runs)
-        baseline = runs[0].style.baseline
+    if len({run.style.size for run in runs}) == 1:
+        text, size, baseline = _text(runs), runs[0].style.size, runs[0].style.baseline
     else:
+        size = Counter(run.style.size for run in runs for _ in run.text).most_common(1)[0][0]
         baseline = next(run.style.baseline for run in runs if run.style.size == size)
         text = "".join(_marked(runs, size, baseline))
     text = text.strip()
@@ -197,7 +193,7 @@ def _line(runs: list[Run], page: int) -> Line:
         max([run.right for run in runs]),
         baseline,
         size,
-        all(run.style.bold for run in runs if run.text.isalpha()) and runs[-1].style.bold,
+        runs[-1].style.bold and all(run.style.bold for run in runs if run.text.isalpha()),
     )
 
 
@@ -218,8 +214,6 @@ def _marked(runs: list[Run], size: float, baseline: float) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    # Before the second step, a character beyond the first plane is in two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if UNREADABLE in text:
         if text.count(UNREADABLE) * 2 > len(text) - text.count(" ") > 1:
             return ""

@@ -12,7 +12,8 @@ _PAGE_NUMBER: Final = re.compile(
     r"\W*(?:(?i:page|p\.|seite|página|pagina) ?)?(?:\d{1,4}|[ivx]{1,6})"
     r"(?: ?(?:/|of|sur|de|von|van) ?\d{1,4})?[ \]|–—-]*"
 )
-_LIST_MARKER: Final = re.compile(r"[^\w\s]|[(\[]?\w{1,4}[.)\]]|\d+(?:\.\d+)+|\ue000.*\ue001")
+_LIST_MARKER: Final = re.compile(r"[^\w\s]|[(\[]?\w{1,4}[.)\]]|\w\d*(?:\.\d+)+|\ue000.*\ue001")
+_FIGURES: Final = re.compile(r"[\d\W]*\d[\d\W]*")
 _MARGIN_ROWS: Final = 3
 _YEARS: Final = range(1000, 2200)
 
@@ -44,6 +45,9 @@ def _strips_of_numbers(page: Page) -> Iterator[list[Line]]:
     numbers = [line for line in page.lines if len(line.text) < 6 and line.text.isdecimal()]
     texts = [line for line in page.lines if not line.text.isdecimal()]
     strips: list[list[Line]] = []
+    # The first column of a table may count up too.
+    if sum(len(line.text) for line in texts if len(line.text) > 15) < 5 * len(numbers):
+        return
     for number in sorted(numbers, key=lambda line: line.left):
         if not strips or number.left > strips[-1][-1].right:
             strips.append([])
@@ -78,6 +82,7 @@ def beside_the_text(page: Page, size: float) -> list[Line]:
         side = [line for line in outside if not (is_left and _LIST_MARKER.fullmatch(line.text))]
         # The columns of a table are no margin, nor is an address above a letter.
         is_slight = sum(len(x.text) for x in side) * 2 < sum(len(x.text) for x in wide)
+        is_slight &= sum(bool(_FIGURES.fullmatch(line.text)) for line in side) < 3
         if is_slight and any(low - size < line.baseline < high + size for line in side):
             found += side
     return found
@@ -140,11 +145,13 @@ def running_heads(pages: Sequence[Page], size: float) -> set[Line]:
     lines = [line for page in pages for line in page.lines]
     spacing = size * min(leading(lines), 1.6)
     found: set[Line] = set()
+    apart: list[Line] = []
     pages_with: dict[tuple[str, int], set[int]] = defaultdict(set)
     for page in pages:
         for line, depth in _in_margins(page, size, spacing):
             if line.size > 1.25 * size or RAISED.match(line.text):
                 continue
+            apart += [line] * (depth < 0.12)
             words = line.text.split()
             is_numbered = words[-1] == str(page.number) and len(words) < 8
             is_label = line.is_smaller(size) and not line.text.endswith(".")
@@ -161,4 +168,12 @@ def running_heads(pages: Sequence[Page], size: float) -> set[Line]:
     # A refrain is not a head: it comes elsewhere on the pages just as often.
     elsewhere = Counter(key[0] for key in map(_likeness, lines) if key not in repeated)
     heads = {key for key in repeated if elsewhere[key[0]] < len(pages_with[key])}
-    return found | {line for line in lines if _likeness(line) in heads}
+    found |= {line for line in lines if _likeness(line) in heads}
+    # Heads that name the section change from page to page, and keep their place and type.
+    places = Counter(map(_place, found))
+    usual = {place for place, count in places.items() if count >= max(3, len(pages) / 10)}
+    return found | {line for line in apart if _place(line) in usual}
+
+
+def _place(line: Line) -> tuple[int, float]:
+    return round(line.baseline), line.size

@@ -1,7 +1,7 @@
 """The footnotes of a PDF file, and the marks that point to them."""
 
 from collections.abc import Container, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Final
 
 import regex
@@ -11,6 +11,10 @@ from discas.formats.documents.prose import raised
 
 FINISHED: Final = regex.compile(
     r"(?r)[.!?:…。！？؟।][\s\"'”’»)\]」]*(?:\ue000[^\ue001]*\ue001)?[\"'”’»)]*$"
+)
+CAPTION: Final = regex.compile(
+    r"(?i)(?:fig(?:ure|ura|uur)?|tab(?:le|leau|elle|la|ela|el)?|abb(?:ildung)?|chart|map|box"
+    r"|рис(?:унок)?|таблица|图|表)\.? ?(?:\d++(?:\.\d+)*+|[IVX]+\b)(?-i:(?! \p{Ll}|[,;)]|\.$))"
 )
 _LABEL: Final = regex.compile(
     r"(?|\ue000[\[(]?([^\ue001\])]*)[\])]?\ue001\.?|([*∗†‡]+)|[\[(]?(\d{1,3}|[ivx]{1,5}(?=[ .]))"
@@ -41,14 +45,24 @@ class Notes:
         lines, foot = self._without_full_size_notes(page)
         body: list[Line] = []
         found: set[str] = set()
-        for is_small, group in groupby(lines, lambda line: line.is_smaller(self.size)):
-            run = list(group)
+        for run in self._runs(lines, page):
+            is_small = run[0].is_smaller(self.size)
             start = self._first_note(run, lines, page) if is_small else len(run)
             body += run[:start]
             self._add(run[start:], found)
         self._add(foot, found)
         self.lines += [line._replace(text=_unmarked(line.text, ())) for line in remarks]
         return _without_marks(body, found)
+
+    def _runs(self, lines: list[Line], page: Page) -> list[list[Line]]:
+        """Stretches of small type and of other type. A column's top starts a new one."""
+        runs = [lines[:1]] if lines else []
+        for before, line in pairwise(lines):
+            rises = line.baseline - before.baseline > (page.top - page.bottom) / 2
+            if rises or before.is_smaller(self.size) != line.is_smaller(self.size):
+                runs.append([])
+            runs[-1].append(line)
+        return runs
 
     def _label(self, line: Line, before: Line | None) -> regex.Match[str] | None:
         """A number is a note's only if it is raised, or if a mark in the text points to it."""
@@ -80,8 +94,11 @@ class Notes:
             is_low = run[top].baseline < (page.top + page.bottom) / 2
             if is_low and run[top].size == last.size and not run[top].text[0].isupper():
                 start = top
-        body = (line for line in lines if not line.is_smaller(self.size))
-        return len(run) if start < len(run) and any(map(run[start].is_above, body)) else start
+        if start == len(run):
+            return start
+        below = [x for x in lines if not x.is_smaller(self.size) and run[start].is_above(x)]
+        # TeX puts a figure below the notes.
+        return len(run) if below and not CAPTION.match(below[0].text) else start
 
     def _without_full_size_notes(self, page: Page) -> tuple[list[Line], list[Line]]:
         """Notes in the text's own type start with a raised mark, after a gap, low on the page."""

@@ -26,6 +26,7 @@ def body_and_notes(
     pages: Sequence[Page], is_word: Callable[[str], bool]
 ) -> tuple[list[Line], list[Line]]:
     """Both without what is in the margins. `is_word` takes a word in lower case."""
+    pages = [page._replace(lines=_without_contents(page.lines)) for page in pages]
     pages = _without(pages, line_numbers(pages))
     size = usual_size(line for page in pages for line in page.lines)
     pages = [page._replace(lines=_with_initials(page.lines, is_word)) for page in pages]
@@ -36,14 +37,29 @@ def body_and_notes(
     heads, notes = marginal_heads(sides), Notes(size)
     body: list[Line] = []
     for page, side in zip(pages, sides, strict=True):
-        lines = [line for line in page.lines if not _CONTENTS_ENTRY.search(line.text[-30:])]
-        lines, remarks = _with_side_headings(lines, [x for x in side if x not in heads], body[-1:])
+        own = [line for line in side if line not in heads]
+        lines, remarks = _with_side_headings(page.lines, own, body[-1:])
         body += notes.take_from(page._replace(lines=lines), remarks)
     return body, notes.lines
 
 
 def _without(pages: Sequence[Page], gone: set[Line]) -> list[Page]:
     return [page._replace(lines=[x for x in page.lines if x not in gone]) for page in pages]
+
+
+def _without_contents(lines: list[Line]) -> list[Line]:
+    """A table of contents has rows of dots that lead to page numbers."""
+    if not any(". . . ." in line.text or "....." in line.text for line in lines):
+        return lines
+    rows = _rows(lines)
+    entries = [bool(_CONTENTS_ENTRY.search(" ".join(x.text for x in row)[-30:])) for row in rows]
+    if sum(entries) < 3:
+        return lines
+    # Between those rows, the entries of chapters have a number and no dots.
+    first, last = entries.index(True), len(entries) - entries[::-1].index(True)
+    for index in range(max(first - 2, 0), min(last + 2, len(rows))):
+        entries[index] |= len(rows[index]) > 1 and rows[index][-1].text.isdecimal()
+    return [x for row, is_entry in zip(rows, entries, strict=True) if not is_entry for x in row]
 
 
 def _with_initials(lines: list[Line], is_word: Callable[[str], bool]) -> list[Line]:
@@ -126,13 +142,17 @@ def _in_order(pieces: list[Line]) -> list[Line]:
     return lines
 
 
-def _joined(pieces: Iterable[Line]) -> list[Line]:
+def _rows(pieces: Iterable[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for piece in pieces:
         if rows and rows[-1][-1].is_beside(piece):
             rows[-1].append(piece)
         else:
             rows.append([piece])
+    return rows
+
+
+def _joined(pieces: Iterable[Line]) -> list[Line]:
     return [
         row[0]
         if len(row) == 1
@@ -142,7 +162,7 @@ def _joined(pieces: Iterable[Line]) -> list[Line]:
             left=min(piece.left for piece in row),
             right=max(piece.right for piece in row),
         )
-        for row in rows
+        for row in _rows(pieces)
     ]
 
 

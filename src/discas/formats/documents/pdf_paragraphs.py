@@ -7,16 +7,12 @@ from typing import Final
 import regex
 
 from discas.formats.documents.pdf_lines import RAISED, Line, leading, usual_size
-from discas.formats.documents.pdf_notes import FINISHED
+from discas.formats.documents.pdf_notes import CAPTION, FINISHED
 from discas.formats.documents.prose import Paragraph, raised, space_between
 from discas.text.hyphenation import Unbroken
 
 _BULLET: Final = regex.compile(r"[•◦▪▫■□●○‣⁃∙➢✓]\s*")
 _ITEM: Final = regex.compile(r"(?:\(?(\d{1,3}|[a-z]|[ivx]{2,4})[.)]|[-–*∗·])\s+(?=\S)")
-_CAPTION: Final = regex.compile(
-    r"(?i)(?:fig(?:ure|ura|uur)?|tab(?:le|leau|elle|la|ela|el)?|abb(?:ildung)?|chart|map|box"
-    r"|рис(?:унок)?|таблица|图|表)\.? ?(?:\d[\d.]*|[IVX]+\b)(?-i:(?! \p{Ll}))"
-)
 _ROMAN: Final = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
 _NEIGHBOURS: Final = 4
 _LONGEST_ITEM: Final = 60
@@ -109,7 +105,7 @@ def _heading_levels(groups: Sequence[list[Line]], size: float) -> dict[Line, int
         is_sentence = text.endswith((".", ",", ";", "。")) or text[0].islower()
         stands_out = first.size > 1.12 * size or (is_bold and not first.is_smaller(size))
         is_short = len(group) <= 3 and len(text) < 200 and regex.search(r"\p{L}{2}", text)
-        if stands_out and is_short and not is_sentence and not _CAPTION.match(text):
+        if stands_out and is_short and not is_sentence and not CAPTION.match(text):
             looks[first] = round(first.size)
     ranks = sorted(set(looks.values()), reverse=True)
     return {line: min(ranks.index(look) + 1, 6) for line, look in looks.items()}
@@ -118,9 +114,9 @@ def _heading_levels(groups: Sequence[list[Line]], size: float) -> dict[Line, int
 def _past_captions(groups: list[list[Line]]) -> list[list[Line]]:
     """Lets a sentence run on past a figure or table, which then follows the paragraph."""
     for index, group in enumerate(groups):
-        while len(group) > 1 and not FINISHED.search((last := group[-1]).text):
+        while group and len(group[-1].text) > 20 and not FINISHED.search((last := group[-1]).text):
             width = max(line.right - line.left for line in group[-_NEIGHBOURS:])
-            if last.right - last.left < 0.8 * width or _CAPTION.match(group[0].text):
+            if last.right - last.left < 0.8 * width or CAPTION.match(group[0].text):
                 break
             if (rest := _continuation(groups[index + 1 : index + _LONGEST_FLOAT], last)) is None:
                 break
@@ -137,7 +133,7 @@ def _continuation(following: list[list[Line]], last: Line) -> list[Line] | None:
         is_text = first.size == last.size and (is_as_wide or FINISHED.search(group[-1].text))
         if first.page > last.page + 2:
             break
-        if _CAPTION.match(first.text):
+        if CAPTION.match(first.text):
             has_caption = True
         elif is_text and has_caption and first.text[0].islower():
             return group
@@ -169,10 +165,13 @@ def _starts_paragraph(lines: Sequence[Line], index: int, spacing: float, is_numb
     spaced = below and step > spacing + 0.25
     change = abs(before.size - line.size) / line.size
     is_item = bool(_ITEM.match(line.text))
+    if not (below or _goes_on_above(lines, index)):
+        return True
+    if (not below or step > 1.8 * spacing) and _ends_caption(lines, index, spacing):
+        return True
     if line.text[0].islower() and not finished and not is_item:
-        is_far = below and step > 1.8 * spacing
-        return change > 0.25 or ((is_far or not below) and _ends_caption(lines, index, spacing))
-    if spaced or change > 0.08 or (not below and _CAPTION.match(line.text)):
+        return change > 0.25
+    if spaced or change > 0.08:
         return True
     left, right = _column(lines, index - 1)
     # A line is cut short if the next word would have had room on it.
@@ -209,10 +208,28 @@ def _ends_caption(lines: Sequence[Line], index: int, spacing: float) -> bool:
     """Whether a caption, or a table with one, stands just above the text that goes on here."""
     for position in range(index - 1, max(index - _LONGEST_FLOAT, -1), -1):
         line = lines[position]
-        if _CAPTION.match(line.text):
+        if CAPTION.match(line.text):
             above = lines[position - 1]
             step = (above.baseline - line.baseline) / line.size
             return not (position and above.is_above(line) and step < spacing + 0.25)
-        if line.page != lines[index].page or line.baseline < lines[index].baseline:
-            break
+        if not lines[position - 1].is_above(line) or _is_in_sentence(lines[position - 1], line):
+            return False
     return False
+
+
+def _is_in_sentence(before: Line, line: Line) -> bool:
+    is_close = before.baseline - line.baseline < 2.5 * line.size
+    is_wordy = before.text.count(" ") > 5 and sum(map(str.isdigit, before.text)) < 5
+    return is_close and is_wordy and line.text[0].islower() and not CAPTION.match(before.text)
+
+
+def _goes_on_above(lines: Sequence[Line], index: int) -> bool:
+    """Whether a new page or column opens with the text, and not with a table or a figure."""
+    before = lines[index - 1]
+    for line in lines[index : index + _LONGEST_FLOAT]:
+        if CAPTION.match(line.text):
+            return False
+        is_full = abs(line.right - line.left - (before.right - before.left)) < 2 * line.size
+        if line.page != lines[index].page or is_full or FINISHED.search(line.text):
+            break
+    return True
