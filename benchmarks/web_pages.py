@@ -47,20 +47,28 @@ def pages_in(folder):
                 break
 
 
-def ours(part):
-    return lambda path: read_page(path.read_bytes(), path, "cp1252", part).document("a", "").text
+def part_of(path, part):
+    return read_page(path.read_bytes(), path, "cp1252", part).document("a", "").text
 
 
-def alone(path):
+def ours(path, with_comments):
+    return part_of(path, "article") + ("\n" + part_of(path, "comments") if with_comments else "")
+
+
+def alone(path, with_comments):
     text = page_text(path.read_bytes(), path, "cp1252")
-    return trafilatura.extract(text, include_comments=False) or ""
+    return trafilatura.extract(text, include_comments=with_comments) or ""
 
 
 def plain(text):
     return " ".join(unicodedata.normalize("NFC", text).replace("\xad", "").split())
 
 
-READERS = {"discas": ours("article"), "trafilatura": alone, "The whole page": ours("all")}
+READERS = {
+    "discas": ours,
+    "trafilatura": alone,
+    "The whole page": lambda path, _: part_of(path, "all"),
+}
 
 
 def main():
@@ -70,13 +78,15 @@ def main():
     parser.add_argument("--errors", action="store_true", help="List the snippets that are wrong.")
     arguments = parser.parse_args()
     pages = list(pages_in(arguments.folder))
+    # The tests want some comments too, whereas evaldata.json lists those apart.
+    with_comments = not (arguments.folder / "evaldata.json").exists()
     wanted, unwanted = (sum(len(page[at]) for page in pages) for at in (1, 2))
     print(f"{len(pages)} pages, {wanted} snippets of articles and {unwanted} of other text\n")
     print("| Reader | Precision | Recall |\n|---|---|---|")
     for name in [arguments.only] if arguments.only else READERS:
         lost, kept = [], []
         for path, present, absent in pages:
-            text = plain(READERS[name](path))
+            text = plain(READERS[name](path, with_comments))
             lost += [f"lost {path.name}: {each}" for each in present if plain(each) not in text]
             kept += [f"kept {path.name}: {each}" for each in absent if plain(each) in text]
         right = wanted - len(lost)

@@ -18,10 +18,18 @@ SITE_TAGS: Final = ("aside", "footer", "form", "header", "menu", "nav")
 SITE_ROLES: Final = re.compile(r"banner|complementary|contentinfo|dialog|menu|navigation|search")
 SITE_NAMES: Final = re.compile(
     r"(?i)(?<![a-z])(?:advert|banner|breadcrumb|comments?(?![a-z])|consent|cookie|footer|gdpr|menu"
-    r"|modal(?![a-z])|nav|newsletter|popup|related|share|sidebar|social|subscribe|widget)"
+    r"|modal(?![a-z])|nav|newsletter|popup|related|share|sidebar|social|subscribe"
+    r"|(?<!elementor-)widget)"
 )
 _CONSENT: Final = re.compile(r"(?i)cookie|consent|gdpr")
-_NOTICE: Final = re.compile(r"(?i)modal(?![a-z])|newsletter|popup|(?<!\S)sidebar(?!\S)")
+_NOTICE: Final = re.compile(
+    r"(?i)modal(?![a-z])|newsletter|popup|(?<!\S)(?:sidebar|widget-area|related[\w-]*)(?!\S)"
+)
+_AROUND_COMMENT: Final = re.compile(
+    r"(?i)(?<![a-z])(?:form|respond|meta(?:data)?|actions)(?![a-z])"
+)
+_COMMENT_TEXT: Final = re.compile(r"(?i)comment[-_]*(?:content|text)")
+_SITE: Final = re.compile(r"(?i)\b(?:(?:web)?s(?:ite|eite)|siti?o|accept|browser)")
 _COMMENT: Final = re.compile(
     r"(?i)(?<!\S)(?:comment(?!ar|aire(?!s))|comentarios|kommentare)"
     r"|(?<!has)(?<!with)(?<!no)[-_](?:comments|comentarios)(?!\S)"
@@ -77,12 +85,9 @@ def article_and_comments(root: Element, walk: Walk) -> tuple[set[int], set[int]]
         again = _chosen(root, passages)[0] - elsewhere
         article, strays = (again, set()) if length(again) else (article, set())
     article -= strays | comments
-    comments |= {
-        index
-        for index in inside(threads, range(len(passages))) - article
-        if length({index}) and all(each.tag != "form" for each in passages[index].around)
-    }
-    article = _completed(article, comments, passages)
+    in_threads = inside(threads, range(len(passages))) - article
+    comments |= {index for index in in_threads if _is_comment(passages[index])}
+    article = _completed(_trimmed(article, passages), comments, passages)
     blocks = {passages[index].block for index in article}
     notes = {note for around, note in cited if not blocks.isdisjoint(around)}
     return article | inside(notes, range(len(passages))), comments
@@ -165,14 +170,49 @@ def _release_article(lengths: Counter[Element]) -> None:
             element.set("class", " ".join(own))
 
 
+def _is_comment(passage: Passage) -> bool:
+    """Of the paragraphs in a thread, those that a reader wrote."""
+    names = " ".join(map(names_of, passage.around[:3]))
+    if any(each.tag == "form" for each in passage.around) or _AROUND_COMMENT.search(names):
+        return False
+    return bool(length_of_prose([passage], 20) or _COMMENT_TEXT.search(names))
+
+
+def _trimmed(article: set[int], passages: Sequence[Passage]) -> set[int]:
+    """Without what the site shows above the headline, or the heading of what is left out below."""
+    kept = sorted(article)
+    # A notice may have no name, but it is all that speaks of cookies, and stands at an end.
+    cookies = [index for index in kept if "cookie" in passages[index].paragraph.text.lower()]
+    if len(kept) > 4 and set(cookies) <= {*kept[:2], *kept[-2:]}:
+        middle = passages[kept[len(kept) // 2]].around[:3]
+        for index in cookies:
+            text, around = passages[index].paragraph.text, passages[index].around[:3]
+            if _SITE.search(text) and set(middle).isdisjoint(around):
+                kept.remove(index)
+    while len(kept) > 1 and _only_announces(passages[kept[-1]]):
+        kept.pop()
+    headline = next((index for index in kept if passages[index].block.tag == "h1"), None)
+    if headline is None:
+        return set(kept)
+    above = [passages[index] for index in kept if index < headline]
+    below = [passages[index] for index in kept if index >= headline]
+    if length_of_prose(above, 20) * 3 >= length_of_prose(below, 20):
+        return set(kept)
+    holder = next(e for e in below[0].around if e in below[len(below) // 2].around)
+    return {index for index in kept if index >= headline or holder in passages[index].around}
+
+
+def _only_announces(passage: Passage) -> bool:
+    text = passage.paragraph.text.strip()
+    is_heading = passage.paragraph.kind == "heading" and not text.endswith(".")
+    return len(text) < 100 and (is_heading or text.endswith(":"))
+
+
 def _completed(article: set[int], comments: set[int], passages: Sequence[Passage]) -> set[int]:
     """With the headline, the lead, and the prose in between that was passed over."""
     if not article:
         return article
     first, last = min(article), max(article)
-    # A last heading is that of what was left out below it.
-    if last > first and passages[last].paragraph.kind == "heading":
-        article = article - {last}
     headlines = [index for index, each in enumerate(passages) if each.block.tag == "h1"]
     if article.isdisjoint(headlines):
         above = [index for index in headlines if index < first and passages[index].linked < 0.5]

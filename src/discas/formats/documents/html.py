@@ -143,7 +143,11 @@ class Walk:
         is_hidden = (
             element.get("hidden") not in (None, "until-found")
             or _HIDDEN.search(element.get("style", ""))
-            or not _UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
+            or (
+                not _UNSEEN_CLASSES.isdisjoint(element.get("class", "").split())
+                # It may be all that parts two halves of a headline.
+                and text_in(element) not in (":", "-", "–", ".")
+            )
         )
         # A page may hide all that it has until its scripts have run.
         return bool(is_hidden) and not (

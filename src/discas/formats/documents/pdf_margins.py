@@ -170,8 +170,8 @@ def running_heads(pages: Sequence[Page], size: float) -> set[Line]:
     heads = {key for key in repeated if elsewhere[key[0]] < len(pages_with[key])}
     found |= {line for line in lines if _likeness(line) in heads}
     # Heads that name the section change from page to page, and keep their place and type.
-    places = Counter(map(_place, found))
-    usual = {place for place, count in places.items() if count >= max(3, len(pages) / 10)}
+    known, loose, every = (Counter(map(_place, each)) for each in (found, apart, lines))
+    usual = {at for at, count in known.items() if count > 2 and loose[at] >= 0.9 * every[at]}
     return found | {line for line in apart if _place(line) in usual}
 
 

@@ -112,10 +112,11 @@ def _extracted(root: Element, walk: Walk, part: Part, path: Path) -> Prose:
 def _once(passages: Iterable[Passage]) -> list[Passage]:
     """Sites hold a paragraph twice, for wide screens and narrow ones. A refrain is shorter."""
     seen: set[str] = set()
-    kept = []
+    kept: list[Passage] = []
     for passage in passages:
         text = passage.paragraph.text.strip()
-        if text not in seen or len(text) < 80 or "\n" in text:
+        is_title = len(kept) == 1 and kept[0].paragraph.kind == "heading"
+        if text not in seen or (len(text) < 80 and not is_title) or "\n" in text:
             kept.append(passage)
         seen.add(text)
     return kept
