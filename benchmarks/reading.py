@@ -75,15 +75,13 @@ def main():
             kinds[f"GUM as `{path.suffix}`"].append(path)
         for path in arguments.files:
             kinds[f"Given `{path.suffix}`"].append(path)
-        report(kinds, discas.Parser("en"))
+        report(kinds, discas.load("en"))
 
 
 def report(kinds, analyse):
     analyse("The bridge shakes because it is old.")
     analysis = {}
-    print(
-        "| Files | Words | Read in | `en` takes | Share | Largest share |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Files | Words | Read in | `en` takes | Share | At most |\n|---|--:|--:|--:|--:|--:|")
     for kind, paths in kinds.items():
         rows = []
         for path in paths:

@@ -1,7 +1,10 @@
 """From the lines of a PDF file back to its prose."""
 
+import re
+from pathlib import Path
+
 import pytest
-from document_support import at, column, pdf, read
+from document_support import at, column, outline, pdf, read, read_all
 
 from discas.core import limits
 from discas.core.errors import InputError
@@ -112,3 +115,118 @@ def test_a_bad_file_gets_advice(tmp_path, monkeypatch, content, message):
     monkeypatch.setattr(limits, "MAX_PDF_PAGES", 2)
     with pytest.raises(InputError, match=message):
         read(tmp_path, "a.pdf", content)
+
+
+LONG = [f"{a} {b}" for a, b in zip(FIRST, SECOND, strict=True)]
+PROSE = " ".join(LONG)
+
+
+@pytest.mark.parametrize(
+    ("x", "step"), [(50, 1), (420, 1), (50, 5)], ids=["left", "right", "fifth"]
+)
+def test_line_numbers_are_left_out(tmp_path, x, step):
+    lines = [f"the bridge shook on the {n}th day of the cold month and so" for n in range(10, 25)]
+    page = "".join(
+        (at(x, 700 - 12 * row, str(row + 1)) if (row + 1) % step == 0 else "")
+        + at(72, 700 - 12 * row, line)
+        for row, line in enumerate(lines)
+    )
+    assert text(tmp_path, page) == " ".join(lines)
+
+
+def test_years_and_figures_beside_the_text_are_no_line_numbers(tmp_path):
+    page = "".join(
+        at(30, 700 - 12 * row, str(2001 + row))
+        + at(72, 700 - 12 * row, line)
+        + at(450, 700 - 12 * row, figure)
+        for row, (line, figure) in enumerate(zip(LONG, ["14", "9", "30"], strict=True))
+    )
+    assert re.findall(r"\d+", text(tmp_path, page)) == ["2001", "14", "2002", "9", "2003", "30"]
+
+
+@pytest.mark.parametrize("start", ["14 Welsh", "3. Mai", "- or so", "(2) more"])
+def test_a_number_or_dash_at_a_line_start_stays(tmp_path, start):
+    lines = ["They closed it for good and all on the", f"{start} builders said, and went home."]
+    small = at(72, 112, lines[0], 8) + at(72, 102, lines[1], 8)
+    assert text(tmp_path, column(*LONG) + small) == f"{PROSE}\n\n{' '.join(lines)}"
+
+
+def test_a_margin_has_headings_and_notes(tmp_path):
+    page = at(20, 700, "Damage") + column(*LONG) + at(440, 688, "Seen in May.", 8)
+    document = read(tmp_path, "a.pdf", pdf(page))
+    assert document.text == f"Damage\n\n{PROSE}\n\nSeen in May."
+    assert outline(document) == [("note", 0, "Seen in May.")]
+
+
+def test_headings_items_and_notes_are_the_structure(tmp_path):
+    page = at(72, 760, "Bridges", 18) + at(72, 725, "The old one", 14) + column(*LONG)
+    page += at(402, 680, "1", 6) + column("• paint", "• time", y=650) + at(96, 626, "• a week")
+    page += at(72, 100, "1 Said in May, when", 8) + at(72, 90, "2 men came.", 8)
+    assert outline(read(tmp_path, "a.pdf", pdf(page))) == [
+        ("heading", 1, "Bridges"),
+        ("heading", 2, "The old one"),
+        *[("item", 1, "paint"), ("item", 1, "time"), ("item", 2, "a week")],
+        ("note", 0, "Said in May, when 2 men came."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("It has 40 m", " of deck.", "It has 40 m² of deck."),
+        ("It bears 10", " tons.", "It bears 10² tons."),
+        ("It fell.", " We left.", "It fell. We left."),
+        ("It fell ", ", so we left.", "It fell, so we left."),
+        ("We used ", "H for it.", "We used ²H for it."),
+    ],
+)
+def test_a_raised_number_is_a_mark_or_text(tmp_path, before, after, expected):
+    x = 72 + 6 * len(before)
+    page = at(72, 700, before) + at(x, 704, "2", 6) + at(x + 3.6, 700, after)
+    assert text(tmp_path, page) == expected
+
+
+@pytest.mark.parametrize(
+    ("initial", "rest", "expected"),
+    [("I", "t was", "It was"), ("A", "small", "A small"), ("W", "e saw", "We saw")],
+)
+def test_a_drop_capital_drawn_last_joins_its_line(tmp_path, initial, rest, expected):
+    lines = ["thing that the wind took and", "carried to the river that day."]
+    page = column(f"{rest} {lines[0]}", lines[1], x=92) + at(72, 688, initial, 30)
+    assert text(tmp_path, page) == f"{expected} {' '.join(lines)}"
+
+
+def test_accents_find_their_letters_and_others_stay(tmp_path):
+    page = at(72, 700, "Wahrend Francois ^ lit `ici`") + at(78, 700, "¨") + at(144, 700, "¸")
+    assert text(tmp_path, page) == "Während François ^ lit `ici`"
+
+
+def test_a_sentence_runs_past_a_table_and_a_figure(tmp_path):
+    first = column(*FIRST) + at(72, 600, "Figure 1: The bridge.")
+    second = column("oak   3", "elm   4", "", "Table 1: Beams", x=100) + column(*SECOND, y=600)
+    found = text(tmp_path, first, second)
+    assert found == f"{BOTH}\n\nFigure 1: The bridge.\n\noak 3 elm 4\n\nTable 1: Beams"
+
+
+def test_a_table_of_contents_is_left_out(tmp_path):
+    contents = column(*(f"{name} . . . . . . . . 2" for name in ("Oak", "Elm", "Ash")))
+    assert text(tmp_path, contents, column(*LONG)) == PROSE
+
+
+def test_text_at_an_angle_is_reported(tmp_path):
+    sideways = f"BT /F 10 Tf 0 1 -1 0 500 100 Tm ({LONG[0]} {LONG[1]}) Tj ET"
+    (notice,) = read(tmp_path, "a.pdf", pdf(column(*LONG) + sideways)).notices
+    assert "at an angle" in notice
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("tex-bitmap-fonts.pdf", "Dvořák a fini l’œuvre, même si l’office était fermé à Noël."),
+        ("tex-accents.pdf", "Dvořák a fini l’œuvre, même si l’office était fermé à Noël."),
+        ("browser-arabic.pdf", "لا أحد جاء في عام 2019 (كما قال المعلم) لأن برنامج Word مغلق."),
+    ],
+)
+def test_files_that_real_programs_made(name, expected):
+    (document,) = read_all(Path(__file__).with_name("documents") / name)
+    assert (document.text, document.notices) == (expected, [])

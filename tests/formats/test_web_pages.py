@@ -135,3 +135,19 @@ def test_what_cannot_be_read_is_named():
     assert "1 equation" in page("<p>So <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>").notices[0]
     with pytest.raises(InputError, match="cannot be read to its end"):
         page("<div>" * 200_000)
+
+
+def test_an_unnamed_cookie_notice_and_a_heading_for_links_are_left_out():
+    story = [f"{STORY[0]} That made {n} stops in all, and nobody was glad." for n in range(2, 7)]
+    notice = "<div><div><p>Our website sets cookies because they help us to count you.</div></div>"
+    article = f"<h1>Ferry halts</h1><p>{'<p>'.join(story)}<h2>More</h2><h3>Read on:</h3>"
+    content = SITES["menu"].format(f"{notice}<div><div><div>{article}</div></div></div>")
+    assert page(content).text.split("\n\n") == ["Ferry halts", *story]
+
+
+def test_a_comment_needs_no_full_stop_and_its_form_is_none():
+    thread = (
+        "<div id=comments><li class=comment><div class=comment-content><p>so sad :(</div></li>"
+        "<div class=comment-form><p>Please read our rules before you write here.</div></div>"
+    )
+    assert page(on_site("menu") + thread, page="comments").text == "so sad :("

@@ -112,14 +112,22 @@ def _chosen(root: Element, passages: Sequence[Passage]) -> tuple[set[int], set[i
     # An article shorter than this is not believed.
     longest = max((len(each.paragraph.text) for each in passages), default=0)
     options.min_extracted_size = min(options.min_extracted_size, longest // 2)
-    found = bare_extraction(root, options=options)
 
-    def tagged(name: str) -> set[int]:
+    def tagged(found: object, name: str) -> set[int]:
         body = getattr(found, name, None)
         text = "" if body is None else "".join(body.itertext())
         return {ord(tag) - _FIRST_TAG for tag in _TAGS.findall(text)} & set(range(len(passages)))
 
-    return tagged("body"), tagged("commentsbody")
+    # Its second opinions take most of its time, and are not needed if little prose is left over.
+    for is_fast in (True, False):
+        options.fast = is_fast
+        found = bare_extraction(root, options=options)
+        article, comments = tagged(found, "body"), tagged(found, "commentsbody")
+        taken = length_of_prose(passages[index] for index in article)
+        others = (each for index, each in enumerate(passages) if index not in comments)
+        if taken > 0.7 * length_of_prose(others):
+            break
+    return article, comments
 
 
 def _prose_by_element(passages: Sequence[Passage]) -> Counter[Element]:

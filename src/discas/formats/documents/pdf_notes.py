@@ -168,4 +168,4 @@ def _unmarked(text: str, notes: Container[str], sure: Container[str] = ()) -> st
             return space if opens_word else ""
         return space + raised(signs)
 
-    return _MARK.sub(shown, text) if "\ue000" in text else text
+    return str(_MARK.sub(shown, text)) if "\ue000" in text else text

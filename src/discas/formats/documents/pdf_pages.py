@@ -103,14 +103,16 @@ def _with_side_headings(
         else side
     ):
         above = blocks[-1][-1] if blocks else None
-        if above and -0.5 * line.size < above.baseline - line.baseline < 1.6 * line.size:
+        is_near = above and abs(above.left - line.left) < 12 * line.size
+        if above and is_near and -0.5 < (above.baseline - line.baseline) / line.size < 1.6:
             blocks[-1].append(line)
         else:
             blocks.append([line._replace(opens=True)])
+    befores: list[Line | None] = [last[0] if last else None, *lines]
     starts = {
         round(line.baseline): line
-        for before, line in pairwise([*(last or [None]), *lines])
-        if line and (before is None or FINISHED.search(before.text)) and not line.text[0].islower()
+        for before, line in zip(befores, lines, strict=False)
+        if (before is None or FINISHED.search(before.text)) and not line.text[0].islower()
     }
     headed: dict[Line, list[Line]] = {}
     remarks = []
