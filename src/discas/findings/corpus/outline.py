@@ -72,8 +72,11 @@ class Outline:
     @property
     def is_predicted(self) -> bool:
         """Files of discas 0.2 name no pipeline, but only a model's answers have confidences."""
-        values = (*self.relations, *(shape.edu for shape in self.edus))
-        return bool(self.analysis) or any(value.confidence is not None for value in values)
+        return (
+            bool(self.analysis)
+            or any(relation.confidence is not None for relation in self.relations)
+            or any(shape.edu.confidence is not None for shape in self.edus)
+        )
 
     @classmethod
     def of(cls, document: Document) -> Self:

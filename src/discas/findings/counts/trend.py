@@ -54,5 +54,5 @@ def trend(counts: Floats, words: Floats, numbers: Floats, units: NDArray[np.int6
     usual = information * max(pearson.sum() / freedom, 1)
     error = sqrt(max(scores @ scores, usual)) / information
     margin = float(student(Z_95, freedom)) * error
-    limits = (exp(min(each / span, 700)) for each in (slope, slope - margin, slope + margin))
-    return Trend(*limits, float(2 * stdtr(freedom, -abs(slope) / error)))
+    ratio, low, high = (exp(min((slope + own) / span, 700)) for own in (0, -margin, margin))
+    return Trend(ratio, low, high, float(2 * stdtr(freedom, -abs(slope) / error)))

@@ -185,9 +185,10 @@ class CheckedGroup:
     def _share(self, right: Floats, cases: Floats) -> Share | None:
         if not cases.any():
             return None
-        total = self._weights @ cases
-        value, size = self._weights @ right / total, total**2 / (self._weights**2 @ cases)
+        total = float(self._weights @ cases)
+        value = float(self._weights @ right) / total
+        size = total**2 / float(self._weights**2 @ cases)
         pull = Z_95**2 / size
         margin = Z_95 * sqrt(max(value * (1 - value) + pull / 4, 0) / size)
         low, high = ((value + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
-        return Share(float(value), max(low, 0), min(high, 1), int(cases.sum()))
+        return Share(value, max(low, 0), min(high, 1), int(cases.sum()))
