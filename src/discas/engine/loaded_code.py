@@ -21,8 +21,8 @@ from typing import Any, Final
 
 # Those of discas's libraries that have a say in what is read, predicted or written.
 _LIBRARIES: Final = """
-    dkpro-cassis lxml mammoth markdown-it-py numpy odfdo onnx onnxruntime openpyxl pypdfium2 regex
-    scikit-learn scipy tokenizers webvtt-py
+    beautifulsoup4 dkpro-cassis lxml mammoth markdown-it-py numpy odfdo onnx onnxruntime openpyxl
+    py3langid pypdfium2 regex scikit-learn scipy selectolax tokenizers trafilatura
 """.split()  # noqa: SIM905
 _INSTALLED: Final = ("site-packages", "dist-packages")
 

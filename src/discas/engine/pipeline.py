@@ -162,6 +162,8 @@ class Pipeline:
             try:
                 with no_exit():
                     _run(stage, document, given)
+            except StopIteration as error:  # It would pass for the end of these steps.
+                raise InputError(f"in stage '{stage.id}': {explain(error)}") from error
             except Exception as error:
                 error.add_note(f"in stage '{stage.id}'")
                 raise

@@ -86,9 +86,6 @@ class Ledger:
             self._record.remove(self._name(path))
             self._record.database.commit()
 
-    def save(self) -> None:
-        """Each change is saved as it is made."""
-
     @contextmanager
     def _changing(self) -> Iterator[None]:
         try:
