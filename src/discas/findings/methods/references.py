@@ -80,12 +80,6 @@ _WORKS: Final = {
         "A simple sequentially rejective multiple test procedure",
         *("Scandinavian Journal of Statistics", "6", "65--70"),
     ),
-    "Koehn 2005": _paper(
-        "koehn2005europarl",
-        "Koehn, Philipp",
-        "{Europarl}: A parallel corpus for statistical machine translation",
-        "Machine Translation Summit X",
-    ),
     "Liu et al. 2019": _preprint(
         "liu2019roberta",
         "Liu, Yinhan and Ott, Myle and Goyal, Naman and Du, Jingfei and Joshi, Mandar and "
