@@ -13,7 +13,7 @@ from pydantic import Field
 from discas.core.annotator import Parameters
 from discas.core.document import Document
 from discas.core.reader_writer import Reader, ReadOptions, Source
-from discas.formats.documents.prose import Prose, markup_bytes
+from discas.formats.documents.prose import Prose, markup_bytes, without_pasted_codes
 from discas.formats.sources import bytes_of, whole
 from discas.storage.files import decode
 
@@ -50,7 +50,7 @@ class _ProseReader(Reader[_Settings]):
 
 
 def _text(source: Source, encoding: str) -> str:
-    return decode(markup_bytes(source), source.path, encoding)
+    return without_pasted_codes(decode(markup_bytes(source), source.path, encoding))
 
 
 class DocxReader(_ProseReader[ProseParameters]):

@@ -19,3 +19,12 @@ def test_a_sample_gives_its_right_text(name):
     suffix = name.rpartition(".")[2]
     content = (SAMPLES / name).read_bytes()
     assert read_with(READERS.get(suffix, suffix), "body", content).text == RIGHT[name]
+
+
+@pytest.mark.parametrize(
+    ("reader", "frame"), [("markdown", "{}\n"), ("srt", "1\n00:00:01,000 --> 00:00:02,000\n{}\n")]
+)
+def test_what_pasting_leaves_in_a_text_is_removed(reader, frame):
+    line = "\x1b[32mWe\xa0left\x1b[0m at 10\xa0000\xa0!\0"
+    bound = "\xa0" if reader == "markdown" else " "
+    assert read_with(reader, "a", frame.format(line)).text == f"We left at 10{bound}000{bound}!"

@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
-from document_support import at, column, outline, pdf, read, read_all
+from document_support import at, column, outline, pdf, read, read_all, read_with
 
 from discas.core import limits
 from discas.core.errors import InputError
@@ -230,3 +231,23 @@ def test_text_at_an_angle_is_reported(tmp_path):
 def test_files_that_real_programs_made(name, expected):
     (document,) = read_all(Path(__file__).with_name("documents") / name)
     assert (document.text, document.notices) == (expected, [])
+
+
+def test_no_layout_crashes_the_reader_or_leaves_a_trace_of_it():
+    random = Random(0)
+    pieces = [*LONG, *"123*AI´•-²x", "a)", "2.", "be-", "...", "Table 1:", "It fell."]
+    for _ in range(150):
+        pages = [
+            "".join(
+                at(
+                    random.choice([20, 72, 78, 120, 402, 450]),
+                    y + random.choice([0, 0, 4]),
+                    random.choice(pieces),
+                    random.choice([6, 8, 10, 10, 30]),
+                )
+                for y in sorted(random.choices([760, 700, 688, 676, 100, 90], k=10), reverse=True)
+            )
+            for _ in range(2)
+        ]
+        found = read_with("pdf", "a.pdf", pdf(*pages)).text
+        assert found and not re.search("[\0\ue000\ue001]", found)

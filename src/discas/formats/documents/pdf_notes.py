@@ -146,7 +146,7 @@ def _without_marks(lines: list[Line], notes: set[str]) -> list[Line]:
             start = opening.end() if opening else 0
             text = text[:start] + _unmarked(text[start:], notes, sure)
         kept.append(line if text == line.text else line._replace(text=text))
-    return [line for line in kept if line.text]
+    return [line for line in kept if line.text.strip()]
 
 
 def _unmarked(text: str, notes: Container[str], sure: Container[str] = ()) -> str:

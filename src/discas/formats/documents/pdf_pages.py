@@ -40,7 +40,7 @@ def body_and_notes(
         own = [line for line in side if line not in heads]
         lines, remarks = _with_side_headings(page.lines, own, body[-1:])
         body += notes.take_from(page._replace(lines=lines), remarks)
-    return body, notes.lines
+    return body, [line for line in notes.lines if line.text.strip()]
 
 
 def _without(pages: Sequence[Page], gone: set[Line]) -> list[Page]:

@@ -23,8 +23,9 @@ _TYPESETTING: Final = {
     **dict.fromkeys([*range(9), *range(0x0E, 0x20), 0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFC], ""),
     **dict.fromkeys([0x2010, 0x2011], "-"),
 }
-# A no-break space that stands alone is the author's, as in French before a colon.
-_SPACES: Final = re.compile(r"\s{2,}|[^\S \xa0\u202f]")
+# A no-break space stays where it binds a number or a mark, as in French before a colon.
+_SPACES: Final = re.compile(r"\s{2,}|[^\S \xa0\u202f]|(?<![\d«‹])[\xa0\u202f](?![\d:;!?»›%])")
+_PASTED_CODES: Final = re.compile(r"(?m)\x1b\[[\d;]*m|(?<!\0)\0++(?=\r?$)")
 _UNSPACED_LETTER: Final = r"[\p{Han}\p{Hiragana}\p{Katakana}\u30fc\u3001-\u303f\uff01-\uff60“”‘’—…]"
 _UNSPACED: Final = regex.compile(rf"(?![“”‘’—…]{{2}}){_UNSPACED_LETTER}{{2}}")
 _RAISED: Final = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
@@ -119,6 +120,11 @@ def _impersonal(metadata: Mapping[str, Value], text: str) -> dict[str, Value]:
 
 def plain_letters(text: str) -> str:
     return unicodedata.normalize("NFC", text.translate(_TYPESETTING))
+
+
+def without_pasted_codes(text: str) -> str:
+    """Without a terminal's colours, and the NULs that pad the lines of some exports."""
+    return _PASTED_CODES.sub("", text)
 
 
 def _clean(block: str) -> str:
