@@ -19,6 +19,7 @@ from discas.core.values import Analysis
 from discas.engine.config.specs import PipelineSpec
 from discas.engine.workers.executors import threads_each
 from discas.server.messages import DROP, LENGTH, Answer, Task, TooLong, framed
+from discas.system.processes import deaf_to_ctrl_c
 
 _RETRY_SECONDS: Final = 1
 _RETRY_SECONDS_IF_LONG: Final = 10
@@ -44,7 +45,7 @@ class _Process:
             stdout=asyncio.subprocess.PIPE,
             env=self._environment,
             # Ctrl-C is for the server, which then stops its workers.
-            start_new_session=True,
+            **deaf_to_ctrl_c(),
         )
         try:
             ready: Analysis | ConfigurationError | None = await self.ask(self._spec)

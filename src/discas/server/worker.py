@@ -3,7 +3,6 @@
 import logging
 import os
 import pickle
-import sys
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
@@ -15,6 +14,7 @@ from discas.engine.failures import explain
 from discas.server.analyst import Analyst
 from discas.server.messages import DROP, LENGTH, framed
 from discas.system.garbage_collection import collect_rarely
+from discas.system.processes import private_pipes
 
 
 def _listen(
@@ -34,15 +34,13 @@ def _listen(
 
 def main() -> None:
     collect_rarely()
-    # What a stage prints must not get into the answers.
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    requests, answers = private_pipes()
     log, to_terminal = logging.getLogger("discas"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(to_terminal)
     inbox, dropped = SimpleQueue[bytes](), Event()
     scratch = TemporaryDirectory(prefix="discas-", ignore_cleanup_errors=True)
-    listener = Thread(target=_listen, args=(sys.stdin.buffer, inbox, dropped, scratch))
+    listener = Thread(target=_listen, args=(requests, inbox, dropped, scratch))
     listener.start()
 
     def answer(value: Any) -> None:
