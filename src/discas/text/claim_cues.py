@@ -5,13 +5,13 @@ so the lists of what must stay are generous, and those of what may go are short.
 """
 
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 import regex
 
 from discas.core.languages import UNDETERMINED, UNSPACED, base_language
 
-Pattern = regex.Pattern
+Pattern: TypeAlias = "regex.Pattern[str]"
 
 
 class Cues(NamedTuple):
