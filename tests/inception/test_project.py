@@ -1,5 +1,6 @@
 """`discas inception-project`, and the files that INCEpTION must be able to show."""
 
+import gc
 import json
 import zipfile
 
@@ -97,6 +98,13 @@ def test_a_document_in_two_formats_goes_in_once_and_no_export_is_replaced(tmp_pa
     assert execute([*command[:3], f"{tmp_path}/folder"]) == 2
     assert execute([*command[:3], f"{tmp_path}/p.zip", "--recommender", "localhost:8765"]) == 2
     assert capsys.readouterr().err.count("rror: ") == 3
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_missing_input_leaves_no_archive_open(tmp_path):
+    assert execute(["inception-project", f"{tmp_path}/none", "-o", f"{tmp_path}/p.zip"]) == 2
+    gc.collect()
+    assert not (tmp_path / "p.zip").exists()
 
 
 @pytest.mark.parametrize("mark", "\ufeff\u00ad\u180e\x01")

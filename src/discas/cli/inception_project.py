@@ -1,6 +1,7 @@
 """`discas inception-project`: one archive for INCEpTION to import."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
@@ -81,8 +82,11 @@ def inception_project(
     reading, failed = ReadOptions(True, split, encoding, spec.language), 0
     table = MetadataTable(metadata, encoding) if metadata else None
     formats: dict[object, str] = {}
-    with TemporaryDirectory(prefix="discas-") as spool, TemporaryFile(dir=spool) as file:
-        project = Project(file, output.stem, task.value, recommender)
+    with (
+        TemporaryDirectory(prefix="discas-") as spool,
+        TemporaryFile(dir=spool) as file,
+        closing(Project(file, output.stem, task.value, recommender)) as project,
+    ):
         finder = Finder(spec, reading, Path(spool), table=table)
         for found in _fullest_first(finder.find(inputs)):
             try:

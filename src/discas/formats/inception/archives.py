@@ -16,6 +16,7 @@ from discas.core.errors import InputError
 from discas.core.reader_writer import Source
 from discas.formats.inception.settings import (
     CURATOR,
+    NOBODY_S_WORK,
     UPLOAD,
     Settings,
     chosen_versions,
@@ -147,6 +148,8 @@ def users_of(path: Path, unfinished: bool = True) -> list[str]:
     with opened(path, path) as archive:
         name, works = _project_files(archive)
         settings, by_user = _settings(archive, name, path), _by_user(archive, works, path)
+    if name and by_user.keys() <= {UPLOAD}:
+        raise InputError(NOBODY_S_WORK, path)
     return sorted(
         user
         for user, documents in by_user.items()

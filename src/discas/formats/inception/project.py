@@ -85,6 +85,10 @@ class Project:
 
     def finish(self) -> None:
         self._write("exportedproject.json", json.dumps(self._settings(), indent=1).encode())
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file, whether or not the project is finished."""
         self._zip.close()
 
     def _settings(self) -> Json:

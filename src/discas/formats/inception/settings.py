@@ -11,6 +11,10 @@ CURATOR: Final = "CURATION_USER"
 UPLOAD: Final = "INITIAL_CAS"
 """The name under which an export has each document as INCEpTION first read it."""
 
+NOBODY_S_WORK: Final = (
+    "no document has been annotated or curated. Give the archive that INCEpTION exports once the "
+    "annotators have finished."
+)
 UNFINISHED_FIX: Final = "--set reader.unfinished=true reads unfinished documents too."
 
 
@@ -62,7 +66,7 @@ def chosen_versions(
     users = people if annotator is None else [annotator]
     opened = [(user, document) for user in users for document in work[user]]
     if not opened:
-        raise InputError("no document has been annotated or curated.")
+        raise InputError(NOBODY_S_WORK)
     finished = [pair for pair in opened if settings.may_count(*pair)]
     chosen, rivals = _one_version_each(finished)
     if unfinished:
