@@ -18,6 +18,9 @@ stages:
 """
 
 
+_WORDS = "😀 We left rained They stayed called Nobody came . , shakes March".split()
+
+
 def _connectives(document):
     return [i for i, token in enumerate(document.tokens) if token.form in ("because", "when")]
 
@@ -87,6 +90,7 @@ class Senses(Annotator):
     """Names the last word of Arg1."""
 
     provides = frozenset({"Relation:sense"})
+    own_senses = tuple(f"before.{word}" for word in _WORDS)
 
     def process(self, document):
         document.relations = [

@@ -33,7 +33,7 @@ def unknown_senses(annotator: Annotator[Any], new: Set[str]) -> Iterator[str]:
 
 def process_checked(annotator: Annotator[Any], document: Document) -> None:
     """Run a stage, and refuse a plug-in's invalid result. Tests hold our own stages to this."""
-    if type(annotator).__module__.startswith("discas.annotators."):
+    if type(annotator).__module__.startswith("discas."):
         annotator.process(document)
         return
     before = {layer.name: document.get(layer) for layer in document.layers}

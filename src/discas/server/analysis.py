@@ -18,7 +18,7 @@ from discas.server.merging import Given, Rejected, merge_edus, merge_relations
 
 DOCUMENTS_KEPT: Final = 4
 """How many documents keep their analysis, for the next request and the next edit."""
-_SUGGESTED: Final = RELATION_LAYERS | {"EDU"}
+_TREE: Final = frozenset({"Tree", "Link"})
 
 
 class Text(NamedTuple):
@@ -101,17 +101,21 @@ def _begun(text: Text) -> _Progress:
     return _Progress(document)
 
 
+def _without_tree(stages: Sequence[Stage]) -> list[Stage]:
+    """The tree takes long and is never suggested, so it is made only if another stage needs it."""
+    others = [s for s in stages if not (s.annotator.provides and s.annotator.provides <= _TREE)]
+    return list(stages) if any(stage.annotator.requires & _TREE for stage in others) else others
+
+
 class Analyser:
     """After an edit, it runs only the stages whose result may change. `pipeline` is loaded."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
-        stages = pipeline.stages
+        stages = _without_tree(pipeline.stages)
         provides = [stage.annotator.provides for stage in stages]
-        # The tree, which comes last, takes long and is never suggested.
-        stop = max((n + 1 for n, own in enumerate(provides) if own & _SUGGESTED), default=0)
-        first = next((n for n, own in enumerate(provides) if own & RELATION_LAYERS), stop)
-        self._early, self._late = stages[:first], stages[first:stop]
+        first = next((n for n, own in enumerate(provides) if own & RELATION_LAYERS), len(stages))
+        self._early, self._late = stages[:first], stages[first:]
         self._has_late_edus = any("EDU" in own for own in provides[first:])
         self._progress = lru_cache(DOCUMENTS_KEPT)(_begun)
 

@@ -29,7 +29,7 @@ _INCEPTION_S_OWN: Final = ("de.tudarmstadt.ukp.clarin.", "de.tudarmstadt.ukp.inc
 
 def restore(cas: Cas, upload: Cas, layers: Layers, is_curated: bool) -> list[str]:
     """Move what `cas` lacks into it, and return notices. The two must share their type system."""
-    notices = []
+    notices: list[str] = []
     if is_curated:
         notices += _lost_in_the_merge(cas, upload, layers)
         _restore_confidences(cas, upload)

@@ -1,7 +1,9 @@
 """Reading one person's version of a document from an export, and the upload that it began as."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
+from itertools import chain
 from typing import Final
 
 from discas.core.cas import graph as cas_graph
@@ -12,6 +14,7 @@ from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.layers.built_in import DISCOURSE_LAYERS
+from discas.core.values import Edu, Link, Relation, TreeNode
 from discas.formats.inception.archives import EXPORT_FIX, Member, typesystems_of, with_suffix
 from discas.formats.inception.names import document_name
 from discas.formats.inception.restoring import restore
@@ -142,5 +145,6 @@ def _record_what_was_checked(document: Document, member: Member) -> None:
 
 
 def _is_predicted(document: Document) -> bool:
-    values = (*document.edus, *document.relations, *document.tree, *document.links)
-    return document.analysis is not None or any(value.confidence for value in values)
+    layers: tuple[Sequence[Edu | Relation | TreeNode | Link], ...]
+    layers = document.edus, document.relations, document.tree, document.links
+    return document.analysis is not None or any(own.confidence for own in chain(*layers))
