@@ -18,7 +18,21 @@ stages:
 """
 
 
-_WORDS = "😀 We left rained They stayed called Nobody came . , shakes March".split()
+_WORDS = [
+    "😀",
+    "We",
+    "left",
+    "rained",
+    "They",
+    "stayed",
+    "called",
+    "Nobody",
+    "came",
+    ".",
+    ",",
+    "shakes",
+    "March",
+]
 
 
 def _connectives(document):
