@@ -38,7 +38,7 @@ def corpus_texts(folder: Path, split: str = "dev") -> dict[str, str]:
         texts[CODES[path.name[:3]]] += " ".join(each for each in parts if "___" not in each)
     if split == "dev":
         for path in sorted(folder.glob("ted-mdb/*/raw/*/*.txt")):
-            texts[path.stem[-2:].lower()] += path.read_text("utf-8", "ignore")
+            texts[path.stem.split("_")[2]] += path.read_text("utf-8", "ignore")
         texts["en"] += "".join(p.read_text("utf-8") for p in sorted(folder.glob("biodrb/*.txt")))
     return texts
 

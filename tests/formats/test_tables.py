@@ -331,3 +331,16 @@ def test_what_finds_no_partner_or_several_is_reported(tmp_path):
 def test_a_doubtful_table_of_metadata_is_refused(tmp_path, content, message):
     with pytest.raises(ConfigurationError, match=message):
         MetadataTable(table(tmp_path, content))
+
+
+def test_a_row_of_units_or_totals_does_not_turn_numbers_into_text(tmp_path):
+    path = saved(tmp_path / "t.csv", "id,text,score\n,,points\na,One.,1.5\nb,,2\nTotal,,3.50\n")
+    assert [d.metadata["score"] for d in read(path)] == ["points", 1.5, 2, "3.50"]
+
+
+@pytest.mark.parametrize("suffix", [".json", ".jsonl"])
+@pytest.mark.parametrize("layout", ["{}\n{}\n", "[{}, {}]", "[\n  {},\n  {}\n]\n"])
+def test_records_in_json_are_read_under_either_extension(tmp_path, layout, suffix):
+    content = layout.format('{"id": "a", "text": "One."}', '{"id": "b", "text": "Two."}')
+    documents = read(saved(tmp_path / f"t{suffix}", content))
+    assert [(d.id, d.text) for d in documents] == [("a", "One."), ("b", "Two.")]

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, Final, Required, cast
 
@@ -34,6 +35,8 @@ _HEAD: Final = {
 # It spares the files that discas wrote from being parsed twice.
 _OUR_OPENING: Final = re.compile(r'\{"format_version": ?1, ?"id": ?"([^"\\]+)", ?"language"')
 _ARRAY_OF_DOCUMENTS: Final = re.compile(r"\s*\[\s*(?=[{\]])")
+_ARRAY_WITH_AN_OBJECT: Final = re.compile(r"\s*\[\s*\{")
+_OBJECT_ON_EACH_LINE: Final = re.compile(r"\s*+\{[^\n]*\}[ \t]*+\n\s*+\{")
 _SEPARATOR: Final = re.compile(r"\s*(?:,\s*|(?=\]\s*\Z))")
 _WORDS_AS_TOKENS: Final = re.compile(r'"tokens"\s*:\s*\[\s*"')
 _SPACES: Final = re.compile(r"\s*")
@@ -73,13 +76,15 @@ def _id_of(text: str, fallback: str) -> str:
 
 
 def scan_json(path: Path, encoding: str) -> Iterator[Source]:
-    """One document, or an array of them."""
+    """One document, an array of them, or JSON Lines, which pandas too saves as .json."""
     if opening := _OUR_OPENING.match(next(stream_text(path, encoding, 500), "")):
         yield Source(opening[1], path)
         return
     text = "".join(stream_text(path, encoding, 1 << 20))
     if opening := _ARRAY_OF_DOCUMENTS.match(text):
         yield from _elements(text, opening.end(), path)
+    elif _OBJECT_ON_EACH_LINE.match(text):
+        yield from scan_json_lines(path, encoding)
     else:
         yield Source(_id_of(text, path.stem), path)
 
@@ -101,6 +106,9 @@ def _elements(text: str, begin: int, path: Path) -> Iterator[Source]:
 
 
 def scan_json_lines(path: Path, encoding: str) -> Iterator[Source]:
+    if _ARRAY_WITH_AN_OBJECT.match("".join(islice(stream_text(path, encoding, 500), 3))):
+        yield from scan_json(path, encoding)
+        return
     for number, line in enumerate(lines_within_limit(path, encoding), 1):
         if line is None:
             yield overlong_line(f"{path.stem}-{number}", path, number)

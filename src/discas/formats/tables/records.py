@@ -44,8 +44,9 @@ class Record:
         return _find(list(self.cells), [name])
 
     def metadata(self, *without: str | None) -> dict[str, Value]:
+        has_key = bool(self.cells[self.key].strip())
         values = {
-            name: self.types[name].value(cell)
+            name: self.types[name].value(cell) if has_key else self.types[name].stray_value(cell)
             for name, cell in self.cells.items()
             if name not in without and cell.strip()
         }
@@ -104,7 +105,8 @@ def _typed(rows: Iterable[_Cells], delimiter: str) -> Iterator[Record]:
     rows, batches = iter(rows), 0
     with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
-            for _, cells, *_ in batch:
+            # A row of units or totals has no text, and must not turn numbers into text.
+            for cells in (cells for _, cells, key, *_ in batch if cells[key].strip()):
                 for name, cell in cells.items():
                     if cell.strip():
                         types[name].see(cell)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from copy import deepcopy
 from decimal import Decimal
 from typing import Final, TypeAlias
 
@@ -89,6 +90,12 @@ class ColumnType:
             return text
         number = float(text.replace(",", "."))
         return int(number) if number.is_integer() else number
+
+    def stray_value(self, cell: str) -> Value:
+        """For a cell that the column has not seen. It stays text unless it fits the others."""
+        widened = deepcopy(self)
+        widened.see(cell)
+        return widened.value(cell)
 
 
 def typed(text: str) -> Value:
