@@ -8,6 +8,7 @@ from datetime import datetime
 
 import pytest
 from document_support import read_all
+from format_support import read, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -344,3 +345,14 @@ def test_records_in_json_are_read_under_either_extension(tmp_path, layout, suffi
     content = layout.format('{"id": "a", "text": "One."}', '{"id": "b", "text": "Two."}')
     documents = read(saved(tmp_path / f"t{suffix}", content))
     assert [(d.id, d.text) for d in documents] == [("a", "One."), ("b", "Two.")]
+
+
+def test_a_hidden_sheet_of_texts_is_named_and_not_read(tmp_path, caplog):
+    book = Workbook()
+    for sheet, text in ((book.active, "Shown."), (book.create_sheet("Draft"), "Hidden.")):
+        sheet.append(["text"])
+        sheet.append([text])
+    book["Draft"].sheet_state = "hidden"
+    book.save(tmp_path / "t.xlsx")
+    assert [document.text for document in read(tmp_path / "t.xlsx")] == ["Shown."]
+    assert "hidden sheet(s) Draft" in caplog.text

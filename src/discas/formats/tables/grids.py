@@ -29,6 +29,7 @@ class Grid:
     """Those that are not empty, from the first each time."""
     sheet: str = ""
     delimiter: str = ""
+    is_hidden: bool = False
 
 
 class Progress:

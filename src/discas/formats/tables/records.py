@@ -83,8 +83,9 @@ def records(
                 raise NotDocumentsError(
                     unknown_name("sheet", sheet, (g.sheet for g in grids)), path
                 )
-            tables = _with_key([_table(grid, wanted) for grid in chosen], wanted, fix, path)
-            yield from _typed(_rows(tables, path), "")
+            tables = [_table(grid, wanted) for grid in chosen]
+            tables = _visible(tables, path) if sheet is None else tables
+            yield from _typed(_rows(_with_key(tables, wanted, fix, path), path), "")
         return
     cuts = [_table(grid, wanted) for grid in delimited_grids(path, encoding, quotes)]
     for cut in cuts:
@@ -97,6 +98,12 @@ def records(
         settled = _table(delimited_grid(path, encoding, "\t", quoted), wanted)
         table = settled if settled.key else table
     yield from _typed(_rows([table], path), table.grid.delimiter)
+
+
+def _visible(tables: list[_Table], path: Path) -> list[_Table]:
+    if hidden := [table.grid.sheet for table in tables if table.key and table.grid.is_hidden]:
+        log.warning("%s: passed over the hidden sheet(s) %s.", path.name, ", ".join(hidden))
+    return [table for table in tables if not table.grid.is_hidden]
 
 
 def _typed(rows: Iterable[_Cells], delimiter: str) -> Iterator[Record]:

@@ -39,7 +39,7 @@ class _Watched(BytesIO):
 
 @contextmanager
 def workbook_grids(path: Path) -> Iterator[list[Grid]]:
-    """The sheets that are not hidden, with the last results of their formulas."""
+    """The sheets, with the last results of their formulas."""
     from openpyxl import load_workbook
 
     progress = Progress(path)
@@ -51,8 +51,10 @@ def workbook_grids(path: Path) -> Iterator[list[Grid]]:
         book = load_workbook(package, read_only=True, data_only=True, keep_links=False)
     package.progress = None
     with closing(book):
-        shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        yield [Grid(partial(_sheet_rows, sheet, path), sheet.title) for sheet in shown]
+        yield [
+            Grid(partial(_sheet_rows, each, path), each.title, "", each.sheet_state != "visible")
+            for each in book.worksheets
+        ]
 
 
 def _prepared(name: str, part: bytes) -> bytes:
