@@ -12,12 +12,15 @@ import tempfile
 import textwrap
 import time
 from collections import defaultdict
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import discas
 from discas.core.reader_writer import ReadOptions
+from discas.engine.config.components import load_component
 from discas.engine.inputs.discovery import read_documents
+from discas.formats.sources import whole
 
 
 def subtitles(text, suffix):
@@ -52,8 +55,15 @@ def timed(work, *arguments):
     return time.process_time() - started, result
 
 
+@cache
+def reader_of(suffix):
+    return load_component(
+        {".md": "markdown", ".htm": "html"}.get(suffix, suffix[1:]), "reader"
+    ).create()
+
+
 def read(path):
-    return next(iter(read_documents([path], ReadOptions(encoding="cp1252")))).text
+    return reader_of(path.suffix).read(whole(path), ReadOptions(encoding="cp1252")).text
 
 
 def main():

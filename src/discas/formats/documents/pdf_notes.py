@@ -153,7 +153,7 @@ def _unmarked(text: str, notes: Container[str], sure: Container[str] = ()) -> st
     """A raised number after a word points to a note or a source. In m², 10³ or ¹⁴C it is text."""
 
     def shown(mark: regex.Match[str]) -> str:
-        space, signs = mark[1], mark[2]
+        space, signs = str(mark[1]), str(mark[2])
         opens_word = text[mark.end() : mark.end() + 1].isalpha()
         if signs in notes:
             is_mark = signs not in sure or not _EXPONENT_BASE.search(text, 0, mark.start())
