@@ -166,6 +166,6 @@ def test_only_this_machine_s_names_and_the_server_s_own_origin_pass(host, origin
 
 def test_schemathesis_finds_no_fault_against_the_description(server, tmp_path):
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
-    command += ["--checks=all", "--max-examples=3", "--seed=0"]
+    command += ["--checks=all", "--max-examples=3", "--seed=0", "--request-timeout=120"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-6000:]

@@ -13,6 +13,15 @@ _STRING: Final = {"type": "string"}
 _COUNT: Final = {"type": "integer", "minimum": 0}
 _CONFIDENCE: Final = {"type": ["number", "null"], "minimum": 0, "maximum": 1}
 _FILE: Final = {"type": "string", "format": "binary"}
+_BINARY_TYPES: Final = [
+    kind for kind, name in EXTENSIONS.items() if name in ("docx", "odt", "pdf", "xlsx", "zip")
+]
+# No schema says which strings are valid subtitles, tables or TEI, so these are described in words.
+_BODIES: Final = (
+    "A text, or a file in any format that discas reads. A file may also come in a multipart form, "
+    "or as one of these types: "
+    + ", ".join(kind for kind in EXTENSIONS if kind not in (*_BINARY_TYPES, "application/json"))
+)
 
 
 def _object(required: Json, **optional: Any) -> Json:
@@ -159,10 +168,8 @@ def _operation(name: str, is_batch: bool) -> Json:
         else about,
         "parameters": list(_parameters(query)),
         "requestBody": {
-            "description": "A text, or a file in any format that discas reads. A file may also "
-            "come in a multipart form. XML is read if it is TEI, XMI or XHTML.",
-            # No schema can say which bytes make a PDF or a Word file.
-            "content": {kind: {} for kind in EXTENSIONS if not kind.endswith("xml")}
+            "description": _BODIES,
+            "content": {kind: {} for kind in _BINARY_TYPES}
             | {kind: {"schema": schema} for kind, schema in bodies.items()},
         },
         "responses": {"200": _response("Done.", answer), **_refusals(_NOT_ALLOWED | _REFUSALS)},
