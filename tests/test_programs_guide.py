@@ -37,6 +37,7 @@ def test_in_python(monkeypatch, capsys):
     assert "Recommendations > Compensation\n" in printed
     assert "its cables ran along the floor -> The second pump lost power" in printed
     assert "the parts arrive by June" in printed
+    assert "Damage ... first street.\n" in printed
 
 
 def test_over_http():

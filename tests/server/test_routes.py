@@ -103,6 +103,12 @@ def test_a_batch_keeps_its_order_and_a_bad_document_costs_only_itself(server):
     assert second["error"].startswith("y.docx: ")
 
 
+def test_a_text_without_words_gets_an_empty_answer(server):
+    for text in ("", " \n", "\x94"):
+        answers = [server.ask(f"/{name}", text)[1][name] for name in ("summary", "chunks", "pairs")]
+        assert answers == ["", [], []]
+
+
 def test_a_batch_takes_files_of_one_name_a_picture_and_a_missing_text(server):
     files = form(a=("a.txt", b"It rains."), b=("a.png", b"\x89PNG"), c=("a.txt", b"It snows."))
     for body in (files, (["It rains.", None, "It snows."],)):

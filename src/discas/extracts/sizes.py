@@ -33,7 +33,9 @@ def check_analysed(document: Document, purpose: str, what: str, *layers: str) ->
             f"{purpose} takes an analysed Document, not {type(document).__name__}. "
             'Make one with discas.load("en").document(text).'
         )
-    if document.text.strip() and not any(map(document.is_annotated, layers)):
+    # Spaces and control characters give no tokens, so they are left with no layer at all.
+    has_words = document.tokens or any(map(str.isalnum, document.text))
+    if has_words and not any(map(document.is_annotated, layers)):
         raise InputError(
             f"{purpose} needs {what}, and document '{document.id}' has none. "
             "Analyse it with a pipeline that finds them, such as `en`."
