@@ -58,6 +58,11 @@ def word(page, token):
     return settled(page).locator(f'[data-token="{token}"]')
 
 
+def select(page, token):
+    box = word(page, token).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 def click(page, name):
     settled(page).get_by_role("button", name=name).first.click()
 
@@ -124,8 +129,8 @@ def test_every_edit_by_mouse_and_a_closed_tab(page, start, folder):
     click(page, "Sense S")
     page.get_by_role("option", name=CONDITION).click()
     drag(page, settled(page).get_by_title("Drag the end of Arg2"), word(page, 11))
-    click(page, "All is right")
-    word(page, 12).click()
+    click(page, "Confirm and go on")
+    select(page, 12)
     word(page, 16).click(modifiers=["Control"])
     click(page, "Add with this connective")
     assert "Arg2 is the condition for Arg1" in page.get_by_role("option").first.inner_text()
@@ -133,26 +138,26 @@ def test_every_edit_by_mouse_and_a_closed_tab(page, start, folder):
     for first, last, button in ((17, 19, "Is Arg1"), (13, 14, "Is Arg2"), (19, 19, "no argument")):
         drag(page, word(page, first), word(page, last))
         click(page, button)
-    word(page, 17).click()
+    select(page, 17)
     click(page, "Join to the one before")
-    click(page, "All is right")
+    click(page, "Confirm and go on")
     settled(page).goto("about:blank")
 
     page.goto(address)
-    assert settled(page).locator(".current").inner_text().strip() == "Nobody minds so we stay."
+    assert settled(page).locator(".current").text_content().strip() == "Nobody minds so we stay."
     assert page.get_by_label("EDUs").is_checked()
     click(page, "Type T")
     page.get_by_role("option", name="EntRel").click()
     for token, button in ((22, "Split before"), (23, "Nest the"), (22, "Add with this")):
-        word(page, token).click()
+        select(page, token)
         click(page, button)
     page.get_by_role("option", name=RESULT).first.click()
-    for button in ("All is right", "Accept", "Reject", "Restore", "Undo", "Undo", "Redo"):
+    for button in ("Confirm and go on", "Accept", "Reject", "Restore", "Undo", "Undo", "Redo"):
         click(page, button)
-    word(page, 26).click()
+    select(page, 26)
     click(page, "Add without a connective")
     page.get_by_role("option", name="Comparison.Contrast").click()
-    click(page, "All is right")
+    click(page, "Confirm and go on")
     settled(page)
     assert work(folder, "bo") == CORRECTED
 

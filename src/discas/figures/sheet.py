@@ -110,8 +110,8 @@ class Sheet:
     def content(self, height: float, suffix: str) -> bytes:
         if height > _TALLEST:
             raise ConfigurationError("this is too much for one figure. Choose fewer --sentences.")
-        size = (self.width + 2 * _MARGIN, height + 2 * _MARGIN)
-        self._figure.set_size_inches([points / _POINTS_PER_INCH for points in size])
+        across, down = ((side + 2 * _MARGIN) / _POINTS_PER_INCH for side in (self.width, height))
+        self._figure.set_size_inches(across, down)
         self._axes.set(xlim=(-_MARGIN, self.width + _MARGIN), ylim=(height + _MARGIN, -_MARGIN))
         file = BytesIO()
         self._figure.savefig(file, format=suffix[1:], metadata=WITHOUT_DATE[suffix])

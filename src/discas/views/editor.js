@@ -124,6 +124,9 @@ function choose(index) {
 // While the dialog is open, keys go to it.
 async function ask(...question) {
   const asked = picker.ask(...question);
+  // The dialog takes the side of the window that the sentence leaves free.
+  const { top, bottom } = one(".current").getBoundingClientRect();
+  one("dialog").classList.toggle("above", top > innerHeight - bottom);
   setBusy(false);
   const answer = await asked;
   setBusy(true);

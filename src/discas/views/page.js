@@ -105,6 +105,13 @@ function isInSight(element) {
   return top >= Math.max(0, one("header").getBoundingClientRect().bottom) && bottom <= innerHeight && bottom > top;
 }
 
+// Whether bringing it into view would move nothing.
+function isClear(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  const { scrollMarginTop, scrollMarginBottom } = getComputedStyle(element);
+  return top >= parseFloat(scrollMarginTop) && bottom + parseFloat(scrollMarginBottom) <= innerHeight;
+}
+
 // After scrolling, Tab goes on from what is in sight, and not from where the keyboard was left.
 function tab(event) {
   tabbing = true;
@@ -112,8 +119,9 @@ function tab(event) {
   const leavesHeader = !event.shiftKey && from === all("header :is(a, input, select)").at(-1);
   const isLeftBehind = (from === document.body || from.closest("main")) && !isInSight(from);
   if (!scrollY || !(leavesHeader || isLeftBehind)) return;
-  const stops = all('main :is([tabindex="0"], button[aria-expanded])');
-  const next = event.shiftKey ? stops.findLast(isInSight) : stops.find(isInSight);
+  const stops = all('main :is([tabindex="0"], button[aria-expanded])').filter(isInSight);
+  if (event.shiftKey) stops.reverse();
+  const next = stops.find(isClear) ?? stops[0];
   if (!next) return;
   event.preventDefault();
   tabbing = false;
