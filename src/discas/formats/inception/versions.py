@@ -1,20 +1,18 @@
 """Reading one person's version of a document from an export, and the upload that it began as."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
-from itertools import chain
 from typing import Final
 
 from discas.core.cas import graph as cas_graph
 from discas.core.cas import uima
+from discas.core.cas.columns import column
 from discas.core.cas.discourse import marks_connectives_alone
 from discas.core.cas.type_system import TypeSystem
 from discas.core.cas.uima import Cas
 from discas.core.document import Document
 from discas.core.errors import InputError
 from discas.core.layers.built_in import DISCOURSE_LAYERS
-from discas.core.values import Edu, Link, Relation, TreeNode
 from discas.formats.inception.archives import EXPORT_FIX, Member, typesystems_of, with_suffix
 from discas.formats.inception.names import document_name
 from discas.formats.inception.restoring import restore
@@ -145,6 +143,6 @@ def _record_what_was_checked(document: Document, member: Member) -> None:
 
 
 def _is_predicted(document: Document) -> bool:
-    layers: tuple[Sequence[Edu | Relation | TreeNode | Link], ...]
     layers = document.edus, document.relations, document.tree, document.links
-    return document.analysis is not None or any(own.confidence for own in chain(*layers))
+    has_confidences = any(any(column(values, "confidence")) for values in layers)
+    return document.analysis is not None or has_confidences
