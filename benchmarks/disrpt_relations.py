@@ -17,7 +17,6 @@ PIPELINES = {
     "por.rst.cstn": "pt",
     "spa.rst.rststb": "es",
     "eng.pdtb.tedm": "en",
-    "eng.pdtb.gum": "en",
 }
 
 
