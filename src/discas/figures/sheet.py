@@ -143,16 +143,20 @@ def _families_for(text: str) -> tuple[list[str], set[str]]:
     """The fonts to try in turn, and the characters that none of them has."""
     from matplotlib.font_manager import findfont, fontManager, get_font
 
+    def having(name: str, letters: set[str]) -> set[str]:
+        font = get_font(findfont(name))
+        return {letter for letter in letters if font.get_char_index(ord(letter))}
+
     families = ["serif", "DejaVu Sans"]
     lacking = {letter for letter in text if letter.isprintable() and not letter.isspace()}
+    for name in families:
+        lacking -= having(name, lacking)
     upright = (own for own in fontManager.ttflist if (own.style, own.weight) == ("normal", 400))
     others = sorted({own.name for own in upright if not own.name.startswith("Last Resort")})
-    for name in [*families, *others]:
-        if not lacking:
-            break
-        font = get_font(findfont(name))
-        found = {letter for letter in lacking if font.get_char_index(ord(letter))}
-        if found and name not in families:
+    offers = {name: having(name, lacking) for name in others} if lacking else {}
+    # The fullest first, so that a script's letters and punctuation come from one font.
+    for name in sorted(offers, key=lambda own: -len(offers[own])):
+        if offers[name] & lacking:
             families.append(name)
-        lacking -= found
+            lacking -= offers[name]
     return families, lacking
