@@ -44,10 +44,10 @@ class ClassicArguments(Annotator[ClassicArgumentParameters], Trainable):
 
     def process(self, document: Document) -> None:
         if marked := [relation for relation in document.relations if relation.connective]:
-            found = self._finder.find(document, segments_of(document), marked)
-            found = apart_from_headings(found, document)
+            argued = self._finder.find(document, segments_of(document), marked)
+            found = apart_from_headings(argued, document)
             if self.parameters.trim_punctuation:
-                found = trimmed(found, document.tokens)
+                found = list(trimmed(found, document.tokens))
             replace_connectives(document, found)
 
     def fit(self, training: Training) -> None:

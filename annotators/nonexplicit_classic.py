@@ -65,10 +65,10 @@ class ClassicNonExplicit(Annotator[ClassicNonExplicitParameters], Trainable):
                 )
                 for row in (totals >= self.parameters.threshold).nonzero()[0]
             ]
-        found = self._finder.find(document, table, starts)
-        found = apart_from_headings(found, document)
+        argued = self._finder.find(document, table, starts)
+        found = apart_from_headings(argued, document)
         if self.parameters.trim_punctuation:
-            found = trimmed(found, document.tokens)
+            found = list(trimmed(found, document.tokens))
         document.relations = [*(r for r in document.relations if r.connective), *found]
 
     def fit(self, training: Training) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from time import perf_counter
 
 import baselines
 import workloads
@@ -110,8 +111,19 @@ def throughput(bench: Bench) -> Iterator[Row]:
 def stages(bench: Bench) -> Iterator[Row]:
     pipeline = Pipeline(load_pipeline("en"))
     pipeline.load()
+    runtime, inside = pipeline.resources["encoder"].runtime, []
+    encode = runtime.encode_passage
+
+    def timed(passage):
+        started, vectors = perf_counter(), encode(passage)
+        inside.append(perf_counter() - started)
+        return vectors
+
+    runtime.encode_passage, started = timed, perf_counter()
     for document in bench.documents:
         pipeline.process(Document(document.text))
+    outside = 1 - sum(inside) / (perf_counter() - started)
+    yield "The share of `en`'s time that is spent outside its encoder", f"{outside:.1%}"
     tree = pipeline.seconds.pop("tree")
     yield "The time that the tree adds to `en`", f"{tree / sum(pipeline.seconds.values()):.1%}"
 

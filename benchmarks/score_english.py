@@ -4,18 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import probe
+import real_writing as writing
 from score_runs import Runs, bundled, f1_table
 
+import discas
 from discas.engine.config.descriptors import load_pipeline
 from discas.engine.pipeline import Pipeline
 from discas.evaluation.metrics import METRICS
 from discas.evaluation.raw import raw_document
 from discas.evaluation.reference import Reference
 from discas.evaluation.results import Result
-from discas.evaluation.tables import HEADLINE, threshold_table
+from discas.evaluation.tables import HEADLINE, Table, f1_cell, threshold_table
 from discas.evaluation.tree_metrics import LINK_METRICS, TREE_METRICS
 from discas.training.calibrating import calibrate
 
+ENGLISH = ("en", "open-en", "fast-en")
 UNSEEN = ("essay", "fiction", "vlog")
 _JOINT_ONLY = ("sentences", "boundary", "repair", "connective", "arguments", "nonexplicit", "sense")
 SHORT_SCHEDULE = (
@@ -43,19 +46,53 @@ def talks(runs: Runs) -> Iterator[str]:
         runs.score("`en`", load_pipeline("en"), "TED-MDB", raw=True),
         runs.score(f"`en`, `{setting}`", load_pipeline("en", [setting]), "TED-MDB", raw=True),
         runs.score("`fast-en`", load_pipeline("fast-en"), "TED-MDB", raw=True),
-        runs.score("`en-0.1`", load_pipeline("en-0.1"), "TED-MDB", raw=True),
+        runs.score("`open-en`", load_pipeline("open-en"), "TED-MDB", raw=True),
     ]
     yield f1_table(results, ("connective", "connective_sense", "connective_arguments"))
+
+
+def real_writing(runs: Runs) -> Iterator[str]:
+    yield (
+        "Explicit relations from raw text, compared by their letters and digits. For careless "
+        "typing, GUM dev loses its paragraph breaks, 40% of its full stops and 60% of its commas, "
+        "and 10% of its longer words get a wrong letter; a relation is whole if its connective, "
+        "sense and both arguments are right. BioDRB is eight research articles, on which no model "
+        "was trained. Its connectives count by their last word, without *and*, *to*, *by*, *for* "
+        "and *in order to*."
+    )
+    articles, rows = sorted((runs.corpora / "biodrb").rglob("*.txt")), []
+    for name in ENGLISH:
+        analyse = discas.load(name).document
+        careless = Result(
+            name, [writing.careless_scores(analyse, r.document) for r in runs.dev("GUM")]
+        )
+        science = Result(name, [writing.biodrb_scores(analyse, article) for article in articles])
+        counts = (
+            *(careless.metrics[metric] for metric in ("connective_sense", "explicit")),
+            *(science.metrics[metric] for metric in ("connective", "connective_arguments")),
+        )
+        rows.append([f"`{name}`", *map(f1_cell, counts)])
+    header = "Careless: connective with sense", "Whole", "BioDRB: connective", "With arguments"
+    yield Table("", ["Pipeline", *header], rows).markdown()
+
+
+def back_ends(runs: Runs) -> Iterator[str]:
+    yield "`en` on GUM from raw text, on each [back end](neural-annotators.md#pytorch-and-gpus)."
+    results = [
+        runs.score("ONNX Runtime, 8 bits", load_pipeline("en"), "GUM", raw=True),
+        runs.score("PyTorch, 32 bits", load_pipeline("en", ["encoder.backend=torch"]), "GUM", True),
+    ]
+    yield f1_table(results, HEADLINE)
 
 
 def rare_connectives(runs: Runs) -> Iterator[str]:
     yield (
         "A [probe set](../benchmarks/probes/connectives-en.tsv) of model-labelled sentences, each "
         "with one connective or look-alike. None of its sentences was trained on, but most of its "
-        "phrases are in the lexicon, and two settings were chosen on it. `benchmarks/probe.py` "
+        "phrases are in the lexicon. `benchmarks/probe.py` "
         "lists the mistakes."
     )
-    yield probe.table(("en", "fast-en", "en-0.1"))
+    yield probe.table(ENGLISH)
 
 
 def cross_calibrated(pipeline_name: str, dev: list[Reference]) -> Result:

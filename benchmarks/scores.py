@@ -28,6 +28,7 @@ RELATION_METRICS = ("connective", "arg1", "arg2", "explicit", "non_explicit", "p
 CORPUS_OF = {"en": "GUM", "fr": "ANNODIS"}
 HEADLINE_ROWS = (
     ("en", "GUM", "raw text"),
+    ("open-en", "GUM", "raw text"),
     ("fast-en", "GUM", "raw text"),
     ("classic-en", "GUM", "gold parses"),
     ("paper-edu-en", "GUM", "gold parses"),
@@ -41,10 +42,11 @@ HEADLINE_ROWS = (
 )
 HEAD = """# Scores
 
-F1 on the **dev** splits, from models trained on the train splits. Settings were tuned on dev, so
-expect a little less on other text of the same kind. GUM has 30 dev documents and ANNODIS 11.
-[Evaluation](evaluation.md) defines the metrics. The neural pipelines' figures move by a few
-tenths with the type of CPU, so two sections may differ by that much.
+Each figure is an F1 score, from 0 to 100; [evaluation](evaluation.md) defines the metrics. The models
+learnt from the train splits, and are scored on the **dev** splits. Their settings were chosen on
+those too, so expect a little less on other text of the same kind. GUM has 30 dev documents and
+ANNODIS 11, so a difference of one point is often chance. The neural pipelines' figures also move by
+a few tenths with the type of CPU, and two sections may differ by that much.
 
 This page and the README's table are generated. To redo all of it, or the sections that you name:
 
@@ -76,7 +78,7 @@ def pipelines(runs: Runs) -> Iterator[str]:
         names = [f"paper-edu-{language}", *["paper-clac"] * (language == "en")]
         results = [bundled(runs, n, corpus) for n in (*names, f"classic-{language}", language)]
         results.append(bundled(runs, language, corpus, raw=True))
-        results += [bundled(runs, "en-0.1", corpus, raw=True)] if language == "en" else []
+        results += [bundled(runs, "open-en", corpus, raw=True)] if language == "en" else []
         yield f"### {corpus}"
         yield f1_table(results, EDU_METRICS + (RELATION_METRICS if language == "en" else ()))
 
@@ -203,6 +205,8 @@ def syntax(runs: Runs) -> Iterator[str]:
 SECTIONS: dict[str, tuple[str, Callable[[Runs], Iterator[str]]]] = {
     "pipelines": ("The bundled pipelines", pipelines),
     "fast": ("The fast pipelines", score_languages.fast),
+    "writing": ("Real writing", score_english.real_writing),
+    "backends": ("Back ends", score_english.back_ends),
     "trained": ("German and Chinese", score_languages.trained),
     "languages": ("Unseen languages", score_languages.unseen),
     "translated": ("Talks in seven languages", score_languages.talks),

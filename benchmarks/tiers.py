@@ -25,7 +25,7 @@ from discas.evaluation.tables import Table
 
 # How often a run reads its dev split, so that it lasts some ten seconds.
 COPIES = {
-    "GUM": {"en": 1, "multi": 1, "fast-en": 10, "spacy-en": 2}
+    "GUM": {"en": 1, "open-en": 1, "multi": 1, "fast-en": 10, "spacy-en": 2}
     | dict.fromkeys(("classic-en", "paper-edu-en"), 6),
     "ANNODIS": {"fr": 5, "fast-fr": 50, "spacy-fr": 10}
     | dict.fromkeys(("classic-fr", "paper-edu-fr"), 30),

@@ -7,7 +7,7 @@ stages:
   - {id: tokens, use: tokenizer, layout: true}
   - {id: sentences, use: sentences-neural-en}
   - {id: boundary, use: boundary-neural-en}
-  - {id: repair, use: repair-neural-en}
+  - {id: repair, use: repair-neural-en, threshold: 0.45}
   - {id: tree, use: tree-neural-en}
   - {id: connective, use: connective-neural-en}
   - {id: arguments, use: arguments-neural-en}

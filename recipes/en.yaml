@@ -54,10 +54,35 @@ steps:
       nonexplicit.int8: true
       sense.int8: true
 
+  # Further passes, and further heads. A stage takes the mean of its heads.
   - id: more_heads
     train: $heads
     data: [gum]
-    stages: [tree]
+    stages: [repair, tree, arguments, nonexplicit]
+    set:
+      repair.epochs: 2
+      repair.dropout: 0.35
+      repair.heads: 2
+      tree.epochs: 3
+      tree.heads: 2
+      tree.new_head_epochs: 10
+      arguments.epochs: 0
+      arguments.heads: 2
+      nonexplicit.epochs: 2
+      nonexplicit.dropout: 0.3
+
+  # The sense head goes on, and all stages are calibrated as they now stand.
+  - id: calibrated
+    train: $more_heads
+    data: [gum]
+    calibrate_on: dev
+    stages: [repair, tree, connective, arguments, nonexplicit, sense]
+    set:
+      repair.threshold: 0.45
+      repair.epochs: 0
+      tree.epochs: 0
+      nonexplicit.epochs: 0
+      sense.epochs: 2
 
 scores: [gum]
 

@@ -31,31 +31,54 @@ needs:
   teacher: {recipe: en, step: heads}
 
 steps:
-  - id: text
+  - id: first_text
     make: unlabelled-text
     with:
       language: en
-      words: 2500000
       nltk: $nltk
       essays: $essays
       europarl: $europarl
       europarl_share: 0.05
+      words: 2000000
 
-  - id: student
+  - id: start
     train: fast-en
+    data: [gum]
+    teacher: $teacher
+    unlabelled: [$first_text]
+    set:
+      encoder.warm_start: false
+      encoder.epochs: 6
+      encoder.joint_epochs: 5
+      encoder.gold_epochs: 10
+      encoder.learning_rate: 0.0025
+
+  - id: text
+    make: unlabelled-text
+    with:
+      language: en
+      nltk: $nltk
+      essays: $essays
+      europarl: $europarl
+      europarl_share: 0.05
+      skip: 2000000
+      words: 500000
+
+  # The student goes on with new text, and with careless typing.
+  - id: student
+    train: $start
     data: [gum]
     teacher: $teacher
     unlabelled: [$text]
     calibrate_on: dev
     set:
-      encoder.warm_start: false
-      encoder.words: 50000
-      encoder.word_width: 160
-      encoder.epochs: 3
-      encoder.joint_epochs: 2.6
-      encoder.gold_epochs: 6
-      encoder.learning_rate: 0.003
-      encoder.careless: 0.2
+      encoder.warm_start: true
+      encoder.words: 43000
+      encoder.epochs: 1
+      encoder.joint_epochs: 4
+      encoder.gold_epochs: 4
+      encoder.learning_rate: 0.001
+      encoder.careless: 0.35
 
 scores: [gum]
 

@@ -82,12 +82,17 @@ steps:
     calibrate_on: dev
     stages: [sentences, boundary, repair, tree, connective, arguments, nonexplicit, sense]
     set:
-      tree.epochs: 5
+      repair.threshold: 0.45
+      repair.epochs: 2
+      repair.dropout: 0.35
+      tree.epochs: 7
       tree.dropout: 0.3
       tree.search_share: 0.05
       arguments.epochs: 2
       arguments.dropout: 0.3
-      sense.epochs: 1
+      nonexplicit.epochs: 2
+      nonexplicit.dropout: 0.3
+      sense.epochs: 2
       sense.dropout: 0.3
       boundary.int8: true
       tree.int8: true
@@ -95,11 +100,6 @@ steps:
       arguments.int8: true
       nonexplicit.int8: true
       sense.int8: true
-
-  - id: more_heads
-    train: $heads
-    data: [gum]
-    stages: [tree]
 
 scores: [gum]
 

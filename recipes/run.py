@@ -20,7 +20,7 @@ from discas.storage.files import write_atomically
 from discas.training.corpus import Progress, listed, no_progress
 from discas.training.run import train
 
-_MINIATURE: Final = {"epochs": 1, "words": 2000, "passages": 20}
+_MINIATURE: Final = {"epochs": 1, "words": 2000, "skip": 0, "passages": 20}
 """The most that a miniature run takes, by how a setting's name ends."""
 
 log = logging.getLogger("discas")
@@ -57,37 +57,46 @@ class _Build:
                     path,
                 )
             self.places[name], self.stamps[name] = str(path), _sizes(path)
+        for name in given.keys() & self._made():
+            self.places[name], self.stamps[name] = given[name], _sizes(Path(given[name]))
         self._needed: dict[str, _Build] = {}
         for name, need in recipe.needs.items():
             if name in given:
-                self.places[name], self.stamps[name] = given[name], _sizes(Path(given[name]))
                 continue
             other = read_recipe(need.recipe)
             if other.name in (chain := (*within, recipe.name)):
                 raise ConfigurationError(f"the recipe {other.name} needs itself.")
-            if need.step not in (None, *(ids := [step.id for step in other.steps])):
+            if need.step and need.step not in (ids := [step.id for step in other.steps]):
                 raise ConfigurationError(unknown_name(f"step of {other.name}", need.step, ids))
-            common = data, given, list[str](), miniature, progress, chain
+            # A name that this recipe has for one of its own steps means nothing to the other.
+            passed = {key: own for key, own in given.items() if key not in self._made()}
+            common = data, passed, list[str](), miniature, progress, chain
             self._needed[name] = _Build(other, folder / "needs" / other.name, *common)
+
+    def _made(self) -> set[str]:
+        """What it builds on the way, for which a finished model or text may stand in."""
+        return {*self.recipe.needs, *(step.id for step in self.recipe.steps[:-1])}
 
     def names(self) -> set[str]:
         """What --use may name."""
         further = (each.names() for each in self._needed.values())
-        own = {*self.recipe.data, *self.recipe.needs, *["base"] * bool(self.recipe.base)}
+        own = {*self.recipe.data, *self._made(), *["base"] * bool(self.recipe.base)}
         return own.union(*further)
 
     def run(self, last: str | None = None) -> tuple[Path, str]:
         """Take the steps that are not done, up to `last`. Returns its folder and its stamp."""
+        wanted = {last := last or self.recipe.steps[-1].id}
+        for step in reversed(self.recipe.steps):
+            wanted |= step.names() if step.id in wanted and step.id not in self.places else set()
         for name, other in self._needed.items():
-            place, self.stamps[name] = other.run(self.recipe.needs[name].step)
-            self.places[name] = str(place)
+            if name in wanted:
+                place, self.stamps[name] = other.run(self.recipe.needs[name].step)
+                self.places[name] = str(place)
         for step in self.recipe.steps:
-            is_final = step is self.recipe.steps[-1]
-            place = self.folder / ("model" if is_final else f"steps/{step.id}")
-            self._take(step, place)
-            if step.id == last:
-                break
-        return place, self.stamps[step.id]
+            if step.id in wanted and step.id not in self.places:
+                is_final = step is self.recipe.steps[-1]
+                self._take(step, self.folder / ("model" if is_final else f"steps/{step.id}"))
+        return Path(self.places[last]), self.stamps[last]
 
     def _take(self, step: Step, place: Path) -> None:
         only = [p for name in step.data for p in self._documents(name)]
@@ -165,7 +174,7 @@ class _Build:
         stamp = digest([stamp, [self.stamps[name] for name in self.recipe.scores]])
         scores: dict[str, dict[str, float]] = {}
         if record.is_file() and (known := json.loads(record.read_bytes()))["stamp"] == stamp:
-            return scores | known["scores"]
+            return dict(known["scores"])
         for name in self.recipe.scores:
             found = evaluate([model], self.places[name], raw=True, progress=self._progress)
             if found.failures:
@@ -200,7 +209,7 @@ def run_recipe(
         output: The folder for the model, in `model`, and for the steps that lead to it.
         data: The folder that the paths of the recipe's data start from.
         use: By name, another place for some data or for the `base` encoder, or a trained pipeline
-            for a model that the recipe needs.
+            in the place of a step or of a model that the recipe needs.
         overrides: Settings as `--set` takes them, for each of its own steps that trains.
         miniature: Take one epoch and little text in each step, to try the recipe out.
         progress: Called with the name of a task, the steps done, and the steps in all or 0.
@@ -218,7 +227,10 @@ def run_recipe(
         raise ConfigurationError(unknown_name("name for --use", key, known))
     model, stamp = build.run()
     changes = ["--miniature"] * miniature + [f"--set {each}" for each in overrides]
-    changes += [f"--use {key}={Path(given[key]).name}" for key in recipe.needs if key in given]
+    changes += [
+        f"--use {key}={Path(given[key]).name}"
+        for key in sorted(given.keys() - {*recipe.data, "base"})
+    ]
     card = card_text(recipe, model, build.scores(model, stamp), changes)
     ledger = Ledger(model, "train", False)
     ledger.check([model / "README.md"])

@@ -70,7 +70,8 @@ def tree_evidence(
         return units.astype(np.float32) @ relation.astype(np.float32) > 0
 
     def few(units: Flags, free: int = 0) -> Indices:
-        return np.minimum(np.maximum(units.sum(axis=-1) - free, 0), 2)
+        counts: Indices = np.minimum(np.maximum(units.sum(axis=-1) - free, 0), 2)
+        return counts
 
     def is_node(units: Flags) -> Flags:
         start = np.take_along_axis(around, units.argmax(axis=-1), 1)

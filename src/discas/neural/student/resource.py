@@ -102,10 +102,14 @@ class Student(SharedEncoder[StudentParameters]):
         start: dict[str, HeadWeights] = {}
         for stage in self.stages:
             start |= stage.stored_heads(previous.fingerprint) if previous else {}
-        for name, labels in (self._take_over(teacher) if teacher else {}).items():
-            if name not in start or start[name].labels[: len(labels)] != labels:
-                start[name] = HeadWeights({}, labels)
         own = list(by_name(task for stage in self.stages for task in stage.tasks).values())
+        # Only a head that imitates the teacher's scores needs its labels in the same order.
+        imitating = {task.name for task in own if task.choices}
+        for name, labels in (self._take_over(teacher) if teacher else {}).items():
+            if name not in start or (
+                name in imitating and start[name].labels[: len(labels)] != labels
+            ):
+                start[name] = HeadWeights({}, labels)
         gold = training_passages(training.documents, own, given.layout)
         for stage in self.stages:
             stage.prepare(gold)

@@ -1,7 +1,7 @@
 """The task of marking a relation's arguments. `decoding/arguments/` decodes its scores."""
 
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -100,7 +100,7 @@ class ArgumentTask(Task):
             return None
         starts = unit_starts(passage)
         roles = _unit_roles(relations, starts, len(passage))
-        if not (known := roles.any(axis=1)).any():
+        if not len(known := np.flatnonzero(roles.any(axis=1))):
             return None
-        given = argument_inputs(passage, starts, list(compress(relations, known)))
+        given = argument_inputs(passage, starts, [relations[at] for at in known.tolist()])
         return Example(given, roles[known])
