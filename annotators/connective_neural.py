@@ -1,6 +1,7 @@
 """Explicit and AltLex connectives from the encoder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -241,7 +242,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
                     span = known
                 elif penalty:
                     probability **= penalty
-                else:
+                elif not _is_misspelling(text.phrase(span), phrases):
                     calibration = "unseen"
             probability = self.calibration(calibration)(probability)
             if probability >= self.parameters.threshold:
@@ -271,6 +272,11 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
                     cases.setdefault(name, []).append(case)
         for name, own in cases.items():
             self.store_calibration(name, own)
+
+
+def _is_misspelling(phrase: str, known: Iterable[str]) -> bool:
+    """As *becuase* is. A shorter word is too like too many others."""
+    return len(phrase) >= 5 and bool(get_close_matches(phrase, known, 1, 0.8))
 
 
 def _tagged_as_one(tags: Floats, indices: Sequence[int]) -> float:

@@ -42,11 +42,11 @@ HEADLINE_ROWS = (
 )
 HEAD = """# Scores
 
-Each figure is an F1 score, from 0 to 100; [evaluation](evaluation.md) defines the metrics. The models
-learnt from the train splits, and are scored on the **dev** splits. Their settings were chosen on
-those too, so expect a little less on other text of the same kind. GUM has 30 dev documents and
-ANNODIS 11, so a difference of one point is often chance. The neural pipelines' figures also move by
-a few tenths with the type of CPU, and two sections may differ by that much.
+Each figure is an F1 score, from 0 to 100; [evaluation](evaluation.md) defines the metrics. The
+models learnt from the train splits, and are scored on the **dev** splits. Their settings were
+chosen on those too, so expect a little less on other text of the same kind. GUM has 30 dev
+documents and ANNODIS 11, so a difference of one point is often chance. The neural pipelines'
+figures also move by a few tenths with the type of CPU, and two sections may differ by that much.
 
 This page and the README's table are generated. To redo all of it, or the sections that you name:
 

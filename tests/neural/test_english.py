@@ -57,6 +57,30 @@ def test_an_altlex_takes_the_place_of_an_implicit_relation(en):
     assert words(document, relation.connective) == "This is because"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("As a student, I think school should start later.", set()),
+        ("Many people see sport as a waste of time.", set()),
+        ("The novel was written by a retired judge.", set()),
+        ("You improve by practising every day.", {"by"}),
+        ("Should you need a receipt, ask at the desk.", {"Should"}),
+        ("Should you be driving so fast?", set()),
+        ("The reason why I left is because the pay was low.", {"because"}),
+        ("We stayed at home becuase it was raining.", {"becuase"}),
+    ],
+)
+def test_ordinary_writing_has_its_connectives_and_no_others(text, expected, en):
+    assert set(connectives(en.document(text))) == expected
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_unrelated_lines_have_no_relations(gap, en):
+    lines = ["The delivery was late.", "I like the blue one.", "Staff were friendly."]
+    assert not en.document(gap.join([*lines, "The app crashes on my phone."])).relations
+    assert en.document("The shop closed early. The owner was ill.").relations
+
+
 def test_a_users_lexicon_adds_and_forbids(en):
     text = "It rained. However, we set out. As luck would have it, the ferry was waiting."
     assert {"However", "As luck would have it"} & set(connectives(en.document(text))) == {"However"}
@@ -86,7 +110,10 @@ def test_the_tree_agrees_with_the_edus_and_can_be_turned_off(en):
         link.relation for link in document.links
     }
     bare = discas.load("en", overrides="tree.use=none").document(BRIDGE)
-    assert (bare.edus, bare.relations) == (document.edus, document.relations)
+    unaided = ["arguments.tree_evidence=false", "nonexplicit.tree_evidence=false"]
+    alone = discas.load("en", overrides=unaided).document(BRIDGE)
+    assert (bare.edus, bare.relations) == (document.edus, alone.relations)
+    assert alone.tree == document.tree and alone.relations != document.relations
     assert not (bare.tree or bare.links)
 
 

@@ -94,7 +94,7 @@ def test_fast_en_makes_its_teacher_first_and_stands_alone(data, tiny_base, tmp_p
     model = run_recipe("fast-en", folder, data=data, use={"base": tiny_base}, miniature=True)
     teacher = read_manifest(folder / "needs/en/steps/joint/encoder")
     assert teacher["provenance"]["descriptor"]["parameters"]["warm_start"] is False
-    assert ESSAYS[0] in {path.read_text("utf-8") for path in (folder / "steps/text").iterdir()}
+    assert ESSAYS[0] in {path.read_text("utf-8") for path in folder.glob("steps/*text/*")}
     moved = shutil.move(model, tmp_path / "moved")
     shutil.rmtree(folder)
     assert discas.load(moved).document(BRIDGE).tree
@@ -133,6 +133,22 @@ def test_open_en_takes_nothing_from_another_model_or_a_forbidden_genre():
     assert list(recipe.data) == ["gum"] and not recipe.needs
     assert recipe.steps[0].settings["encoder.warm_start"] is False and not recipe.steps[0].stages
     assert all(step.train.startswith("$") and not step.teacher for step in recipe.steps[1:])
+
+
+@pytest.mark.parametrize("name", ["en"])
+def test_the_bundled_model_records_its_recipes_settings(name):
+    recipe, last = read_recipe(name), {}
+    settings = {}
+    for step in filter(lambda step: step.train, recipe.steps):
+        settings |= step.settings
+        trained = step.stages or [path.name for path in (ROOT / "models" / name).glob("*/")]
+        last |= {stage: dict(settings) for stage in trained}
+    for stage, wanted in last.items():
+        record = read_manifest(ROOT / "models" / name / stage)["provenance"]
+        own = {k.partition(".")[2]: v for k, v in wanted.items() if k.startswith(f"{stage}.")}
+        assert own.items() <= record["descriptor"]["parameters"].items(), stage
+        assert record["seed"] == recipe.seed
+    assert card_of(ROOT / "models" / name)[0]["licence"] == recipe.card.licence
 
 
 def test_every_neural_model_of_this_release_has_a_recipe():
