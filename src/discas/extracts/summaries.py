@@ -75,9 +75,9 @@ def _ranks(
     ends = {claim.sentence: 0 for claim in claims}
     for claim in claims:
         ends[claim.sentence] = max(ends[claim.sentence], claim.segments[-1].stop)
-    # Captions and bylines have no full stop. In some texts, though, few sentences have one.
+    # Captions and bylines have no full stop. Nor has a plain text's title, or any line in some.
     bare = {s for s, end in ends.items() if not _PUNCTUATED.match(document.tokens[end - 1].form)}
-    captions = bare if 2 * len(bare) < len(ends) else set()
+    captions = bare - {0} if 2 * len(bare) < len(ends) else set()
     for index, claim in enumerate(claims):
         depth = min(depths.get(segment.start, len(depths)) for segment in claim.segments)
         is_margin = margins.at(document.tokens[claim.segments[0].start].begin) is not None
