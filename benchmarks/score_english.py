@@ -19,14 +19,7 @@ from discas.evaluation.tree_metrics import LINK_METRICS, TREE_METRICS
 from discas.training.calibrating import calibrate
 
 ENGLISH = ("en", "open-en", "fast-en")
-UNSEEN = ("essay", "fiction", "vlog")
-_JOINT_ONLY = ("sentences", "boundary", "repair", "connective", "arguments", "nonexplicit", "sense")
-SHORT_SCHEDULE = (
-    "encoder.epochs=2",
-    "encoder.learning_rate=0.001",
-    "tree.epochs=3",
-    *(f"{stage}.epochs=0" for stage in _JOINT_ONLY),
-)
+UNSEEN = ("conversation", "essay", "fiction", "letter", "podcast", "whow")
 
 
 def trees(runs: Runs) -> Iterator[str]:
@@ -126,17 +119,15 @@ def _part(result: Result, name: str, genres: Iterable[str]) -> Result:
 
 def unseen_genres(runs: Runs) -> Iterator[str]:
     yield (
-        f"A model trained from nothing for two epochs, without GUM's genres {', '.join(UNSEEN)}, "
-        "beside `en`, which knows them. From raw text. The short training costs something in "
-        "every genre; what it costs more in those three is the price of a new kind of text. They "
-        "have six dev documents, so the figures are rough."
+        f"`open-en` has never seen GUM's genres {', '.join(UNSEEN)}, and `en` has. Both are scored "
+        "from raw text. Less data costs something in every genre; what it costs more in those six "
+        "is the price of a new kind of text. They have twelve dev documents, so this is rough."
     )
-    short = runs.score("Short training", runs.without_genres(UNSEEN, SHORT_SCHEDULE), "GUM", True)
-    full = runs.score("`en`", load_pipeline("en"), "GUM", raw=True)
+    short, full = (runs.score(f"`{n}`", load_pipeline(n), "GUM", True) for n in ("open-en", "en"))
     others = {reference.genre for reference in runs.dev("GUM")} - set(UNSEEN)
     results = [
         _part(result, f"{result.name}, {name}", genres)
-        for name, genres in (("the three genres", UNSEEN), ("the other twelve", others))
+        for name, genres in (("the six genres", UNSEEN), ("the other nine", others))
         for result in filter(None, (short, full))
     ]
     yield f1_table(results, HEADLINE)

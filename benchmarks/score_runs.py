@@ -2,14 +2,13 @@
 
 import pickle
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from discas.core.errors import ConfigurationError
 from discas.engine.config.components import load_component
 from discas.engine.config.descriptors import load_pipeline
-from discas.engine.config.pipeline_files import write_pipeline
 from discas.engine.config.specs import ComponentSpec, PipelineSpec
 from discas.engine.fingerprints import components_digest, digest
 from discas.evaluation.reference import Reference, references
@@ -18,7 +17,6 @@ from discas.evaluation.run import score_systems
 from discas.evaluation.systems import Predictor
 from discas.evaluation.tables import Table, f1_cell, metric_name
 from discas.training.corpus import layers_of, read_corpus
-from discas.training.fitting import Fitting, chosen_components
 from discas.training.run import train
 
 TALKS = {
@@ -111,18 +109,6 @@ class Runs:
         if not self._is_cached(folder / "pipeline.yaml"):
             print(f"{corpus}: training {pipeline} with {setting}", file=sys.stderr)
             train(pipeline, self.corpora / CORPORA[corpus], folder, overrides=[setting])
-        return load_pipeline(folder)
-
-    def without_genres(self, genres: Collection[str], settings: Sequence[str]) -> PipelineSpec:
-        """`en`, trained from nothing on the rest of GUM. An interrupted training resumes."""
-        folder = (self.cache / "-".join(["without", *genres])).resolve()
-        if not (folder / "pipeline.yaml").exists():
-            print(f"GUM: training en without {', '.join(genres)}", file=sys.stderr)
-            spec = load_pipeline("en", ["encoder.warm_start=false", *settings])
-            entries = read_corpus(self.corpora / CORPORA["GUM"], spec, "train")
-            documents = [r.document for r in references(entries) if r.genre not in genres]
-            models = Fitting(spec, documents, folder).run(chosen_components(spec))
-            write_pipeline(load_pipeline("en"), folder / "pipeline.yaml", models)
         return load_pipeline(folder)
 
 

@@ -39,7 +39,7 @@ steps:
       essays: $essays
       europarl: $europarl
       europarl_share: 0.05
-      words: 2000000
+      words: 1780000
 
   - id: start
     train: fast-en
@@ -61,8 +61,8 @@ steps:
       essays: $essays
       europarl: $europarl
       europarl_share: 0.05
-      skip: 2000000
-      words: 500000
+      skip: 1780000
+      words: 720000
 
   # The student goes on with new text, and with careless typing.
   - id: student

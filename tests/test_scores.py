@@ -27,6 +27,11 @@ FLOORS = [
         GUM,
         {"segment": 93, "nested_edu": 80.8, "connective": 85.3, "parser": 38, "tree_full": 35.5},
     ),
+    (
+        "open-en",
+        GUM,
+        {"segment": 94.7, "nested_edu": 85.2, "connective": 88, "parser": 42.8, "tree_full": 41},
+    ),
     ("de", "pcc", {"segment": 94.5, "connective": 82.5, "parser": 38.5, "tree_full": 23}),
     ("zh", "gcdt", {"segment": 90.5, "tree_full": 41}),
     ("nl", "disrpt/nld.rst.nldt", {"segment": 93.5}),

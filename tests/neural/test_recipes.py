@@ -135,7 +135,7 @@ def test_open_en_takes_nothing_from_another_model_or_a_forbidden_genre():
     assert all(step.train.startswith("$") and not step.teacher for step in recipe.steps[1:])
 
 
-@pytest.mark.parametrize("name", ["en"])
+@pytest.mark.parametrize("name", ["en", "open-en"])
 def test_the_bundled_model_records_its_recipes_settings(name):
     recipe, last = read_recipe(name), {}
     settings = {}
