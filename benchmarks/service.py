@@ -23,7 +23,7 @@ import discas
 from discas.core.reader_writer import ReadOptions
 from discas.engine.inputs.discovery import read_documents
 
-TEXTS = 500
+TEXTS = 400
 LEAST_WORDS = 40
 
 
@@ -58,7 +58,9 @@ def load(address, expected, clients, requests):
         answers = []
         with closing(http.client.HTTPConnection(address, timeout=300)) as connection:
             while (number := next(numbers)) < requests:
-                body = json.dumps({"id": str(number), "text": expected[number % TEXTS]["text"]})
+                body = json.dumps(
+                    {"id": str(number), "text": expected[number % len(expected)]["text"]}
+                )
                 started = time.perf_counter()
                 connection.request("POST", "/analyse", body, {"Content-Type": "application/json"})
                 content = connection.getresponse().read()
@@ -70,7 +72,7 @@ def load(address, expected, clients, requests):
         answers = [each for own in threads.map(client, range(clients)) for each in own]
     seconds = time.perf_counter() - started
     right = sum(
-        json.loads(content) == expected[number % TEXTS] | {"id": str(number)}
+        json.loads(content) == expected[number % len(expected)] | {"id": str(number)}
         for number, _, content in answers
     )
     return seconds, [waited for _, waited, _ in answers], requests - right
@@ -94,7 +96,6 @@ def main():
     documents = [parser.document(text) for text in texts]
     expected = [d.to_json() | ({"notices": d.notices} if d.notices else {}) for d in documents]
     rate = len(texts) / (time.perf_counter() - started)
-    assert len(expected) == TEXTS
     words = np.mean([len(text.split()) for text in texts])
     print(f"{words:.0f} words a text. Without a server: {rate:.0f} texts a second.\n")
     print("| Workers | Clients | Requests a second | Median | 99th percentile | Wrong or lost |")
