@@ -10,7 +10,7 @@ import pytest
 from discas.engine.config.descriptors import load_pipeline
 
 ROOT = Path(__file__).parents[1]
-DATA_PACKAGES = ("annotators", "descriptors", "models", "pipelines", "typesystem")
+DATA_PACKAGES = ("annotators", "descriptors", "models", "pipelines", "recipes", "typesystem")
 MEGABYTE = 1_000_000
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
 
-from lxml import etree
 from pydantic import Field
 
 from discas.core.annotator import Parameters
@@ -158,6 +157,8 @@ class TeiReader(_ProseReader[TeiParameters]):
 
 def _tei_root(path: Path) -> str | None:
     """The name of the root element if it is one of TEI's. A long comment may stand before it."""
+    from lxml import etree
+
     parser = etree.XMLPullParser(["start"], resolve_entities=False, recover=True)
     with suppress(OSError, etree.XMLSyntaxError), path.open("rb") as file:
         for _ in range(64):

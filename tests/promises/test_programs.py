@@ -7,6 +7,12 @@ import promise_support as surface
 import pytest
 
 RELEASES = sorted((Path(__file__).parent / "released").glob("*.json"))
+# These still take that split by default. None tells it from a named one, which must exist.
+SPLIT_BY_DEFAULT = {
+    "discas:train": "train",
+    "discas:cross_validate": "train",
+    "discas:evaluate": "dev",
+}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
@@ -46,6 +52,9 @@ def test_names_and_signatures(released):
     broken = []
     for path, old in released["names"].items():
         new = surface.describe(surface.resolve(path))
+        if path in SPLIT_BY_DEFAULT:
+            assert ["split", "KEYWORD_ONLY", repr(SPLIT_BY_DEFAULT[path])] in old
+            old = [[name, kind, "None" if name == "split" else value] for name, kind, value in old]
         if old is not None and (new is None or not accepts_every_call(old, new)):
             broken.append((path, old, new))
     assert broken == []

@@ -46,7 +46,7 @@ def test_resources_are_fitted_first_and_nothing_is_loaded(pipeline, corpus, out)
     assert EVENTS == ["fit Vocabulary", "fit Segmenter", "fit Connectives"]
     assert words_of(out / "connective") == ["because", "since"]
     assert {path.name for path in out.iterdir()} == {
-        "pipeline.yaml", "vocabulary", "boundary", "connective", ".discas-files"
+        "pipeline.yaml", "vocabulary", "boundary", "connective", ".discas-record"
     }  # fmt: skip
 
 
@@ -103,7 +103,7 @@ def test_training_one_stage_leaves_the_other_models(pipeline, corpus, out, tmp_p
     train(trained, other, out, stages="connective")
     assert EVENTS == ["load Vocabulary", "fit Connectives"]
     changed = [name for name, content in contents(out).items() if content != before[name]]
-    assert sorted(changed) == [".discas-files", "connective/manifest.json"]
+    assert sorted(changed) == [".discas-record", "connective/manifest.json"]
     assert contents(out).keys() == before.keys()
 
 

@@ -32,7 +32,6 @@ from discas.cli import (
 from discas.cli.terminal import show_notices, tell
 from discas.core.errors import ConfigurationError, DiscasError
 from discas.core.version import __version__
-from discas.engine.failures import explain
 from discas.system.garbage_collection import collect_late
 from discas.system.terminal_text import write_any_character
 
@@ -88,6 +87,12 @@ app.command("inception-project")(inception_project.inception_project)
 app.command("inception-layers")(inception_layers.inception_layers)
 
 
+def _report(error: Exception) -> None:
+    from discas.engine.failures import explain
+
+    tell(f"error: {explain(error)}")
+
+
 def execute(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 if done, 1 if documents failed, and 2 for a wrong call."""
     show_notices()
@@ -96,11 +101,11 @@ def execute(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except DiscasError as error:
-        tell(f"error: {explain(error)}")
+        _report(error)
         return 2 if isinstance(error, ConfigurationError) else 1
     except OSError as error:
         if error.errno != errno.EPIPE:
-            tell(f"error: {explain(error)}")
+            _report(error)
         return 1
     return 0
 

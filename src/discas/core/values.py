@@ -269,7 +269,6 @@ class Relation(NamedTuple):
         detection_confidence: The probability that there is a relation here.
         argument_confidence: The probability that both arguments are exact.
         sense_confidence: The probability that the first sense is right.
-        has_unscored_part: Whether a person or a stage changed a part, and gave it no confidence.
     """
 
     type: str = "Explicit"
@@ -281,7 +280,21 @@ class Relation(NamedTuple):
     detection_confidence: float | None = None
     argument_confidence: float | None = None
     sense_confidence: float | None = None
-    has_unscored_part: bool = False
+
+    @property
+    def has_unscored_part(self) -> bool:
+        """Whether a person or a stage changed a part, and gave it no confidence."""
+        return isinstance(self, _PartlyScored)
+
+    def with_unscored_part(self, has_one: bool) -> "Relation":
+        """The same relation, marked as having such a part or not.
+
+        Args:
+            has_one: What `has_unscored_part` is to say.
+        """
+        if has_one == self.has_unscored_part:
+            return self
+        return (_PartlyScored if has_one else Relation)(*self)
 
     @property
     def confidences(self) -> tuple[float | None, float | None, float | None]:
@@ -318,4 +331,10 @@ class Relation(NamedTuple):
             return self
         parts = (self.connective, self.arg1, self.arg2)
         connective, arg1, arg2 = [tuple([index + offset for index in part]) for part in parts]
-        return Relation(self.type, connective, arg1, arg2, *self[4:])
+        return type(self)(self.type, connective, arg1, arg2, *self[4:])
+
+
+class _PartlyScored(Relation):
+    """A class and not a field, since programs unpack and store a relation's nine values."""
+
+    __slots__ = ()

@@ -38,9 +38,12 @@ def cannot_read(error: OSError, path: Path) -> InputError:
 
 def _decoded(content: bytes, encoding: str) -> tuple[str | None, str]:
     """The text, or None if the bytes are not in the encoding that applies, and that encoding."""
+    named = codecs.lookup(encoding).name.removesuffix("-sig")
+    # Nothing is to be decided, and importing the library takes longer than a short analysis.
+    if named == _UTF8 and content.isascii():
+        return content.decode(), _UTF8
     from bs4.dammit import UnicodeDammit
 
-    named = codecs.lookup(encoding).name.removesuffix("-sig")
     alike = any(named.startswith(name) and sign in content for name, sign in _LOOKALIKES.items())
     allowed = [named] if alike else [_UTF8, named]
     # The library takes an empty result for a failure, and logs it.

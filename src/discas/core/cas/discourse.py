@@ -130,8 +130,7 @@ def annotated_relations(cas: Cas, tokens: TokenOffsets) -> list[Marked]:
             detection,
             arguments,
             sense,
-            has_unscored_part(annotation),
-        )
+        ).with_unscored_part(has_unscored_part(annotation))
         found.append(Marked(relation, annotation, _lost_connective(relation, annotation, own_span)))
     return found + list(_lone_connectives(cas, lone, tokens))
 

@@ -64,9 +64,9 @@ def _after_change(origin: Relation, relation: Relation) -> Relation:
         kept.append(own)
         if after and own is None:
             is_unscored |= before != after or relation.has_unscored_part
-    return relation._replace(
-        detection_confidence=kept[0],
-        argument_confidence=kept[1],
-        sense_confidence=kept[2],
-        has_unscored_part=is_unscored and kept != [None] * 3,
+    revised = relation._replace(
+        detection_confidence=kept[0], argument_confidence=kept[1], sense_confidence=kept[2]
     )
+    # Without an earlier confidence there is none that could seem to have risen.
+    was_scored = origin.confidences != (None,) * 3
+    return revised.with_unscored_part(is_unscored and was_scored and kept != [None] * 3)

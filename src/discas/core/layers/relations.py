@@ -88,6 +88,7 @@ class _Relations(Layer[Relation]):
             arg2 = old.arg2 if old.arg2 and "Arg2" in given else new.arg2
             arguments_from = old if (arg1, arg2) == (old.arg1, old.arg2) else new
             sense_from = old if old.senses and "Relation:sense" in given else new
+            is_unscored = any(r.has_unscored_part for r in (old, arguments_from, sense_from))
             restored.append(
                 old._replace(
                     arg1=arg1,
@@ -95,10 +96,7 @@ class _Relations(Layer[Relation]):
                     argument_confidence=arguments_from.argument_confidence,
                     senses=sense_from.senses,
                     sense_confidence=sense_from.sense_confidence,
-                    has_unscored_part=any(
-                        r.has_unscored_part for r in (old, arguments_from, sense_from)
-                    ),
-                )
+                ).with_unscored_part(is_unscored)
             )
         return restored
 
@@ -194,7 +192,7 @@ def _relation(entry: _Entry, parts: Sequence[tuple[int, ...]]) -> Relation:
     )
     if relation.confidence is None:
         return relation._replace(detection_confidence=entry.get("confidence"))
-    return relation._replace(has_unscored_part=entry.get("confidence", 1) is None)
+    return relation.with_unscored_part(entry.get("confidence", 1) is None)
 
 
 RELATIONS: Final[Layer[Relation]] = _Relations(

@@ -161,7 +161,8 @@ def _steps(entry: _Relation) -> TokenRelation:
     if steps == (None, None, None):
         whole = None if entry.confidence is UNSET else entry.confidence
         return TokenRelation(detection_confidence=whole)
-    return TokenRelation("", (), (), (), (), "", *steps, entry.confidence is None)
+    relation = TokenRelation("", (), (), (), (), "", *steps)
+    return relation.with_unscored_part(entry.confidence is None)
 
 
 def _relation(entry: _Relation, steps: TokenRelation) -> PlacedRelation:
