@@ -30,7 +30,8 @@ def documented_functions():
         elif inspect.isclass(value):
             listed = re.search(rf"::: {path}\n +options:\n +members: (.*)", REFERENCE)
             names = re.findall(r"\w+", listed[1]) if listed else vars(value)
-            for name in (name for name in names if name[0] != "_"):
+            fields = getattr(value, "__dataclass_fields__", ())
+            for name in (name for name in names if name[0] != "_" and name not in fields):
                 if inspect.isfunction(member := getattr(value, name, None)) or inspect.ismethod(
                     member
                 ):

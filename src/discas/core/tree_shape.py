@@ -189,6 +189,10 @@ def links_of(tree: Tree, edus: Sequence[Edu]) -> list[Link]:
     """The tree as dependencies between its EDUs, in the order of the dependents.
 
     A satellite depends on its nucleus, and each further nucleus on the first, as in GUM.
+
+    Args:
+        tree: A document's `tree`.
+        edus: Its `edus`.
     """
     owner = edu_owners(edus)
     links = []
