@@ -105,7 +105,7 @@ def test_from_a_search_to_a_relation_and_a_summary(firefox, story_with_tree, pub
     firefox.point('[title="Segments 5–7"]', click=True)
     assert firefox.texts(".place") == ["1", "2", "3", "4", "6"]
     firefox.point("[name=reduce]", click=True)
-    assert firefox.texts(".reduced p") == ["The bridge, … shakes"]
+    assert firefox.texts(".reduced p") == ["The bridge, which is old, shakes when trucks pass."]
     assert firefox.evaluate("document.querySelector('footer a').href") == index
 
     firefox.resize(360)
