@@ -98,6 +98,12 @@ def test_a_rule_keeps_the_heading_that_says_for_whom_it_is():
         assert "Dosage" not in summary(document, 10) != ""
 
 
+def test_a_heading_has_a_line_of_its_own():
+    document, *_ = with_each_nucleus("It rained.\n\nDamage.\n\nThe roof leaks.", "en")
+    document.structure = [Block(12, 19, "heading", 1)]
+    assert summary(document, 20) == "It rained.\nDamage.\nThe roof leaks."
+
+
 def test_a_summary_names_the_speaker():
     document, *_ = with_each_nucleus("The dam looks sound. It leaks in places.", "en")
     document.structure = [Block(0, 20, "turn", 0, "Ann Lee"), Block(21, 40, "turn", 0, "Bo")]

@@ -124,6 +124,7 @@ class _Writer:
         self._document, self._claims = document, claims
         self._count = WordCounter(document)
         self._turns = _Blocks(block for block in document.structure if block.speaker)
+        self._headings = _Blocks(block for block in document.structure if block.kind == "heading")
         self._space = "" if base_language(document.language) in UNSPACED else " "
 
     def size(self, claim: Claim) -> int:
@@ -140,7 +141,7 @@ class _Writer:
             whole[claim.sentence] += claim.segments
             kept[claim.sentence] += claim.segments * (index in chosen)
         parts: list[str] = []
-        last_speaker = ""
+        last_speaker, last_heading = "", None
         for index, segments in kept.items():
             if not segments:
                 continue
@@ -152,9 +153,11 @@ class _Writer:
             is_new_turn, last_speaker = speaker != last_speaker, speaker
             if is_new_turn and not sentence.startswith(speaker):
                 sentence = f"{speaker}: {sentence}"
+            heading = self._headings.at(self._document.tokens[runs[0].start].begin)
+            is_new_line, last_heading = is_new_turn or heading != last_heading, heading
             if parts:
                 parts.append(
-                    self._space if _PUNCTUATED.match(parts[-1]) and not is_new_turn else "\n"
+                    self._space if _PUNCTUATED.match(parts[-1]) and not is_new_line else "\n"
                 )
             parts.append(sentence)
         return "".join(parts)
