@@ -78,6 +78,10 @@ def load(address, expected, clients, requests):
     return seconds, [waited for _, waited, _ in answers], requests - right
 
 
+def cpu_seconds(server):
+    return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children()))
+
+
 def megabytes(server):
     return sum(each.memory_info().rss for each in (server, *server.children())) / 1e6
 
@@ -92,22 +96,25 @@ def main():
     texts = list(passages())[:TEXTS]
     parser = discas.load(given.pipeline)
     parser.document(texts[0])
-    started = time.perf_counter()
+    started = time.process_time()
     documents = [parser.document(text) for text in texts]
     expected = [d.to_json() | ({"notices": d.notices} if d.notices else {}) for d in documents]
-    rate = len(texts) / (time.perf_counter() - started)
+    alone = 1000 * (time.process_time() - started) / len(texts)
     words = np.mean([len(text.split()) for text in texts])
-    print(f"{words:.0f} words a text. Without a server: {rate:.0f} texts a second.\n")
-    print("| Workers | Clients | Requests a second | Median | 99th percentile | Wrong or lost |")
-    print("|---" * 6 + "|")
+    print(f"{words:.0f} words a text. Without a server: {alone:.1f} ms of CPU each.\n")
+    print("| Workers | Clients | Requests a second | Median | 99th percentile |", end="")
+    print(" CPU a request | Wrong or lost |\n" + "|---" * 7 + "|")
     for workers in given.workers:
-        with serving(given.pipeline, workers) as (address, _):
+        with serving(given.pipeline, workers) as (address, server):
             load(address, expected, 4, 40)
             for clients in (1, 16):
+                before = cpu_seconds(server)
                 seconds, waits, wrong = load(address, expected, clients, given.requests)
+                cpu = 1000 * (cpu_seconds(server) - before) / given.requests
                 times = " | ".join(f"{1000 * t:.0f} ms" for t in np.percentile(waits, [50, 99]))
                 rate = given.requests / seconds
-                print(f"| {workers} | {clients} | {rate:.0f} | {times} | {wrong} |", flush=True)
+                cells = workers, clients, f"{rate:.0f}", times, f"{cpu:.1f} ms", wrong
+                print(f"| {' | '.join(map(str, cells))} |", flush=True)
     if step := given.memory_requests // 10:
         print("\n| Requests | Memory of all processes | Wrong or lost |\n|---|---|---|")
         with serving(given.pipeline, 1) as (address, server):

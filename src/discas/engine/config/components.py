@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from inspect import getdoc
 from pathlib import Path
 from typing import Any
@@ -93,5 +94,6 @@ def create_alone(name: str) -> Any:
     return annotator
 
 
+@cache
 def bundled_readers() -> tuple[ComponentSpec, ...]:
     return tuple(load_component(name, "reader") for name in registry.bundled_descriptors("reader"))
