@@ -42,6 +42,16 @@ def test_an_encoder_that_cannot_be_exported_trains_and_runs(make_base, tmp_path)
         discas.load(path, overrides=["encoder.backend=onnx"])
 
 
+def test_heads_in_8_bits_are_cached_and_mended(tiny_pipeline, own_cache, tmp_path):
+    options = {"stages": "boundary", "overrides": ["boundary.epochs=0", "boundary.int8=true"]}
+    path = discas.train(tiny_pipeline, EXAMPLES / "corpus", tmp_path / "model", **options)
+    first = gaps(path, BRIDGE)
+    assert 0 < np.abs(first - gaps(tiny_pipeline, BRIDGE)).mean() < 0.01
+    [cached] = (own_cache / "heads").iterdir()
+    cached.write_bytes((whole := cached.read_bytes())[:-9])
+    assert np.array_equal(gaps(path, BRIDGE), first) and cached.read_bytes() == whole
+
+
 def test_a_device_that_is_not_there_is_named(tiny_pipeline):
     with pytest.raises(ConfigurationError, match="cannot use the device 'cuda:99'"):
         discas.load(tiny_pipeline, overrides=["encoder.device=cuda:99"])

@@ -38,7 +38,7 @@ class HeadParameters(ModelParameters):
     )
     new_head_epochs: int = Field(5, ge=1, description="Training: passes for each such head.")
     int8: bool = Field(
-        False, description="Training: also store the heads in 8 bits, in which they run faster."
+        False, description="Training: stored with the model. Its heads then run in 8 bits."
     )
 
 
@@ -47,8 +47,8 @@ _Heads = dict[str, HeadWeights]
 """One for each task."""
 
 
-def _array_name(graph: str, member: int, int8: bool = False) -> str:
-    return (f"{graph}#{member + 1}" if member else graph) + ".int8" * int8
+def _array_name(graph: str, member: int) -> str:
+    return f"{graph}#{member + 1}" if member else graph
 
 
 class NeuralStage(Annotator[Settings], Trainable):
@@ -98,12 +98,9 @@ class NeuralStage(Annotator[Settings], Trainable):
         labels = stored.settings["labels"]
 
         def head(task: Task, member: int) -> HeadWeights:
-            def graphs(int8: bool) -> dict[str, bytes]:
-                names = {name: _array_name(name, member, int8) for name in task.graph_names()}
-                stays = {k: v for k, v in names.items() if not int8 or v in stored.arrays}
-                return {name: stored.arrays[array].tobytes() for name, array in stays.items()}
-
-            return HeadWeights(graphs(False), labels[task.name], graphs(True))
+            names = task.graph_names()
+            graphs = {name: stored.arrays[_array_name(name, member)].tobytes() for name in names}
+            return HeadWeights(graphs, labels[task.name])
 
         # A model of release 0.1 lacks the tasks that its stage has gained since.
         tasks = [task for task in self.tasks if task.name in labels]
@@ -134,15 +131,17 @@ class NeuralStage(Annotator[Settings], Trainable):
             passages: The training documents.
         """
 
-    def _use(self, members: Sequence[_Heads]) -> None:
-        small, self._members = self.encoder.small_heads, members
+    def _use(self, members: Sequence[_Heads], int8: bool) -> None:
+        self._members, self._int8 = members, int8
         running = [
-            {name: g for head in member.values() for name, g in (head.int8 or head.graphs).items()}
-            for member in members
+            {n: g for head in own.values() for n, g in head.graphs.items()} for own in members
         ]
-        self.sessions = {
-            name: Ensemble((own[name] for own in running), small) for name in running[0]
-        }
+        if int8:
+            from discas.neural.encoders.int8_graphs import cached_int8
+
+            running = [{name: cached_int8(graph) for name, graph in own.items()} for own in running]
+        small = self.encoder.small_heads
+        self.sessions = {n: Ensemble((own[n] for own in running), small) for n in running[0]}
         self.labels = {task: head.labels for task, head in members[0].items()}
 
     def load(self) -> None:
@@ -154,7 +153,7 @@ class NeuralStage(Annotator[Settings], Trainable):
                 self.parameters.model,
             )
         self.learned = settings["learned"]
-        self._use(members)
+        self._use(members, settings.get("int8", False))
 
     def fit(self, training: Training) -> None:
         """Train the heads over whole documents, with the encoder as it is.
@@ -181,9 +180,7 @@ class NeuralStage(Annotator[Settings], Trainable):
         blank = {task: HeadWeights({}, head.labels) for task, head in members[0].items()}
         while len(members) < parameters.heads:
             add(blank, parameters.new_head_epochs)
-        if parameters.int8:
-            members = [{t: learning.with_int8(head) for t, head in own.items()} for own in members]
-        self._use(members)
+        self._use(members, parameters.int8)
 
     def save(self, folder: Path) -> None:
         """Write the heads, and `learned`.
@@ -192,15 +189,15 @@ class NeuralStage(Annotator[Settings], Trainable):
             folder: The model's folder.
         """
         graphs = {
-            _array_name(name, number, int8): np.frombuffer(graph, np.uint8)
+            _array_name(name, number): np.frombuffer(graph, np.uint8)
             for number, member in enumerate(self._members)
             for head in member.values()
-            for int8, own in ((False, head.graphs), (True, head.int8))
-            for name, graph in own.items()
+            for name, graph in head.graphs.items()
         }
         settings = {
             "encoder": self.encoder.fingerprint,
             "heads": len(self._members),
+            "int8": self._int8,
             "labels": self.labels,
             "learned": self.learned,
         }

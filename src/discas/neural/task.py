@@ -30,14 +30,10 @@ class Example(NamedTuple):
 
 
 class HeadWeights(NamedTuple):
-    """A head as ONNX graphs by their names, from which training can go on, and its labels.
-
-    If it has the same graphs in `int8`, those are what runs.
-    """
+    """A head as ONNX graphs by their names, from which training can go on, and its labels."""
 
     graphs: Mapping[str, bytes]
     labels: list[str]
-    int8: Mapping[str, bytes] = {}
 
 
 class Task(ABC):

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import pad, relu
 
+from discas.neural.encoders.int8_graphs import with_int8_products
 from discas.neural.encoders.quantise import quantise
 from discas.neural.student.runtime import Shape, StoredStudent
 from discas.neural.student.words import UNKNOWN, Vocabulary
-from discas.neural.training.export import restore, traced, with_int8_products
+from discas.neural.training.export import restore, traced
 
 _DROPOUT: Final = 0.1
 _DILATIONS: Final = (1, 2, 4)

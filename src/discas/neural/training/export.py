@@ -2,17 +2,12 @@
 
 import inspect
 import io
-import logging
 import warnings
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import onnx
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from discas.neural.encoders.quantise import quantise
@@ -80,26 +75,6 @@ def _with_int8_weights(model: onnx.ModelProto) -> bytes:
     graph.CopyFrom(compact)
     serialised: bytes = model.SerializeToString()
     return serialised
-
-
-def with_int8_products(graph: bytes) -> bytes:
-    """A graph that also computes in 8 bits. Training cannot go on from it."""
-    with TemporaryDirectory(prefix="discas-") as folder:
-        folded, quantised = Path(folder, "folded.onnx"), Path(folder, "int8.onnx")
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.optimized_model_filepath = str(folded)
-        onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        # It logs advice to the root logger, which would give that a handler for good.
-        logging.root.addHandler(silent := logging.NullHandler())
-        try:
-            # Without VNNI, sums of products overflow unless the weights have seven bits.
-            quantize_dynamic(
-                folded, quantised, ["MatMul", "LSTM"], per_channel=True, reduce_range=True
-            )
-        finally:
-            logging.root.removeHandler(silent)
-        return quantised.read_bytes()
 
 
 def load_weights(

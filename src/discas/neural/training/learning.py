@@ -15,7 +15,7 @@ from discas.neural.passage import Passage
 from discas.neural.task import HeadWeights, Task, found_labels
 from discas.neural.training.bfloat16_heads import large_products_in_bfloat16
 from discas.neural.training.careless_typing import carelessly_typed
-from discas.neural.training.export import load_weights, to_onnx, with_int8_products
+from discas.neural.training.export import load_weights, to_onnx
 from discas.neural.training.finetune import (
     Descent,
     Learner,
@@ -29,7 +29,7 @@ from discas.neural.training.int8_products import stock_dropout
 if TYPE_CHECKING:
     from discas.neural.encoder import SharedEncoder
 
-__all__ = ["Schedule", "layer_count", "train_head", "train_together", "with_int8"]
+__all__ = ["Schedule", "layer_count", "train_head", "train_together"]
 
 # A kernel is compiled for each length of a head's input. With room for only 1,024, which is the
 # default, a quarter of the time goes to compiling them again.
@@ -69,10 +69,6 @@ def exported(learner: Learner, size: int, passages: Sequence[Passage]) -> HeadWe
     piece, example = next((each, e) for each in pieces if (e := learner.example(each)))
     graphs = to_onnx(learner.task, learner.head, torch.zeros(len(piece), size), example)
     return HeadWeights(graphs, learner.labels)
-
-
-def with_int8(head: HeadWeights) -> HeadWeights:
-    return head._replace(int8={name: with_int8_products(g) for name, g in head.graphs.items()})
 
 
 def train_together(
