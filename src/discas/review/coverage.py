@@ -12,7 +12,6 @@ from typing import Final, Literal, TypeAlias
 
 from discas.core.document import Document
 from discas.core.errors import InputError
-from discas.core.values import Edu, Relation
 
 Task: TypeAlias = Literal["relations", "edus"]
 Range: TypeAlias = tuple[int, int]
@@ -62,13 +61,3 @@ def as_metadata(ranges: Iterable[Range]) -> str:
 def covers(ranges: Sequence[Range], character: int) -> bool:
     before = bisect_right(ranges, character, key=lambda own: own[0])
     return before > 0 and character < ranges[before - 1][1]
-
-
-def relations_in(document: Document, ranges: Sequence[Range]) -> list[Relation]:
-    """A relation belongs to the sentence in which its connective starts, or else its Arg2."""
-    return [r for r in document.relations if covers(ranges, document.tokens[r.anchor].begin)]
-
-
-def edus_in(document: Document, ranges: Sequence[Range]) -> list[Edu]:
-    """An EDU belongs to the sentence in which it starts."""
-    return [edu for edu in document.edus if covers(ranges, document.tokens[edu.start].begin)]
