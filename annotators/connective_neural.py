@@ -42,7 +42,7 @@ _LEAST_CALIBRATED: Final = 0.02
 
 
 class _Priors(NamedTuple):
-    """What a model that records none was tuned with, by hand. A new model needs none of them."""
+    """What a model that records none was tuned with, by hand. A new model starts without."""
 
     rare_phrase_bonus: float = 2
     opening_altlex: float = 0.7
@@ -70,6 +70,11 @@ class ConnectiveParameters(InventoryParameters):
         0,
         description="Training: stored with the model, and taken off the log-odds of every "
         "connective. For a model that is too sure of itself on a dev split.",
+    )
+    rare_phrase_bonus: float | None = Field(
+        None,
+        description="Training: stored with the model, and added to the log-odds of rare phrases of "
+        "several words. For a small model that is too slow to accept them.",
     )
     marked_texts: Path | None = Field(
         None,
@@ -108,6 +113,8 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
 
     def prepare(self, passages: Sequence[Passage]) -> None:
         self.learned = self.learned or {"priors": _NO_PRIORS}
+        if (bonus := self.parameters.rare_phrase_bonus) is not None:
+            self.learned["priors"] = self._priors._replace(rare_phrase_bonus=bonus)
         language = passages[0].language if passages else ""
         passages = list(filter(self._judge.learns_from, passages))
         corpus = [(passage.text(), passage.relations) for passage in passages]

@@ -80,6 +80,14 @@ steps:
       encoder.learning_rate: 0.001
       encoder.careless: 0.35
 
+  # A student is too slow to accept rare phrases. The bonus was chosen on the probe set.
+  - id: rare_phrases
+    train: $student
+    data: [gum]
+    calibrate_on: dev
+    stages: [connective]
+    set: {connective.rare_phrase_bonus: 2}
+
 scores: [gum]
 
 card:

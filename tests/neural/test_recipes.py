@@ -135,11 +135,13 @@ def test_open_en_takes_nothing_from_another_model_or_a_forbidden_genre():
     assert all(step.train.startswith("$") and not step.teacher for step in recipe.steps[1:])
 
 
-@pytest.mark.parametrize("name", ["en", "open-en"])
+@pytest.mark.parametrize("name", ["en", "open-en", "fast-en"])
 def test_the_bundled_model_records_its_recipes_settings(name):
     recipe, last = read_recipe(name), {}
     settings = {}
     for step in filter(lambda step: step.train, recipe.steps):
+        # Where a finished model stood in for a step, its settings were not inherited.
+        settings = {} if step.train == "$start" else settings
         settings |= step.settings
         trained = step.stages or [path.name for path in (ROOT / "models" / name).glob("*/")]
         last |= {stage: dict(settings) for stage in trained}
