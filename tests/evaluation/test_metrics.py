@@ -252,6 +252,7 @@ def test_the_bootstrap_is_paired():
     noisy = difference(first, [c + Counts((-1) ** i * 4) for i, c in enumerate(first)])
     assert noisy.low < 0 < noisy.high
     assert "*" not in str(noisy)
+    assert "*" not in str(difference(first[:5], [counts + Counts(2) for counts in first[:5]]))
 
 
 def test_summary_totals_documents():

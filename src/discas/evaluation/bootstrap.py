@@ -9,6 +9,8 @@ import numpy as np
 from discas.evaluation.counts import Counts
 
 SAMPLES: Final = 2000
+LEAST_DOCUMENTS: Final = 6
+"""With fewer, winning on every one of them happens by chance more often than once in twenty."""
 _TAILS: Final = (2.5, 97.5)
 
 
@@ -19,9 +21,11 @@ class Difference:
     f1: float
     low: float
     high: float
+    documents: int
 
     def __str__(self) -> str:
-        mark = "*" if self.low > 0 or self.high < 0 else ""
+        is_clear = self.documents >= LEAST_DOCUMENTS and (self.low > 0 or self.high < 0)
+        mark = "*" if is_clear else ""
         return f"{self.f1:+.1f}{mark} [{self.low:+.1f}, {self.high:+.1f}]"
 
 
@@ -40,4 +44,4 @@ def difference(baseline: Sequence[Counts], other: Sequence[Counts]) -> Differenc
     f1 = 100 * sums[:, :2] / np.maximum(sums[:, 2:], 1)
     low, high = np.percentile(f1[:, 1] - f1[:, 0], _TAILS)
     observed = sum(other, Counts()).f1 - sum(baseline, Counts()).f1
-    return Difference(observed, float(low), float(high))
+    return Difference(observed, float(low), float(high), len(table))

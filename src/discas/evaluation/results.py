@@ -110,7 +110,7 @@ class Evaluation:
         systems = [first.as_dict()]
         for result in others:
             differences = {
-                metric: {name: round(value, 2) for name, value in vars(change).items()}
+                metric: {name: round(getattr(change, name), 2) for name in ("f1", "low", "high")}
                 for metric, change in result.against(first).items()
             }
             systems.append(result.as_dict() | {"difference": differences})

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
+from discas.evaluation.bootstrap import LEAST_DOCUMENTS
 from discas.evaluation.counts import Counts
 from discas.evaluation.edu_metrics import BEFORE_REPAIR
 from discas.evaluation.metrics import in_order
@@ -88,6 +89,7 @@ def side_by_side(results: Sequence[Result]) -> Table:
                 row.append(str(differences.get(metric, "-")))
     legend = [f"({number}) {result.name}" for number, result in enumerate(results, 1)]
     legend.append("[ ] is the 95% interval from a paired bootstrap over documents; * excludes 0.")
+    legend.append(f"With fewer than {LEAST_DOCUMENTS} documents, no difference gets a *.")
     return Table(f"F1 on {_documents(results[0])}", header, rows, "\n".join(legend))
 
 
