@@ -12,6 +12,7 @@ from discas.core.reader_writer import Source
 from discas.core.secret import Secret
 from discas.engine.config.specs import ComponentSpec, portable
 from discas.engine.loaded_code import library_version, own_code, plugin_code
+from discas.storage.files import checksum
 
 # A file as large as a base encoder is not read through on every run.
 _LARGE_MODEL_BYTES: Final = 100_000_000
@@ -26,8 +27,7 @@ def digest(value: Any) -> str:
 
 @lru_cache(maxsize=256)
 def _content_digest(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return checksum(path)
 
 
 def _path_digest(path: Path, largest: float = float("inf")) -> Any:

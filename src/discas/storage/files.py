@@ -1,6 +1,7 @@
 """Reading text files and writing files atomically."""
 
 import codecs
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -126,6 +127,11 @@ def read_text(path: Path, encoding: str = _UTF8) -> str:
         return decode(path.read_bytes(), path, encoding)
     except OSError as error:
         raise cannot_read(error, path) from None
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -14,8 +14,7 @@ from discas.core.errors import ConfigurationError, DiscasError
 from discas.engine.failures import explain
 from discas.engine.output.migration import OLD_RECORDS
 from discas.engine.output.record import RECORD, Content, Record, has_record
-from discas.engine.output.released import checksum
-from discas.storage.files import HELD_OPEN, is_held_open
+from discas.storage.files import HELD_OPEN, checksum, is_held_open
 
 REPORTING: Final = ("findings", "plot")
 """The commands whose files say something about documents, and can be made again."""

@@ -13,8 +13,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
 from discas.engine.output.names import file_name, own_patterns
-from discas.engine.output.released import COLLECTION_FILES, JOURNAL, checksum, released_files
+from discas.engine.output.released import COLLECTION_FILES, JOURNAL, released_files
 from discas.engine.output.stored import StoredDocument, StoredOutput
+from discas.storage.files import checksum
 
 _FILE_LIST: Final = ".discas-files"
 OLD_RECORDS: Final = (JOURNAL, _FILE_LIST)

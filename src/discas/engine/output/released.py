@@ -1,6 +1,5 @@
 """Telling what discas 0.1 wrote into a folder. It listed no files, so this goes by its traces."""
 
-import hashlib
 import json
 import os
 import re
@@ -8,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
+
+from discas.storage.files import checksum
 
 JOURNAL: Final = ".discas-journal"
 TRAINED_HEADER: Final = b"# Written by `discas train`.\n"
@@ -38,11 +39,6 @@ _FIXED_FILES: Final = {
     ),
     "inception-layers.json": ("38c82257787e90fa158e94667910c921533ffc8f201227f9134e5b85851f0d2c",),
 }
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def released_files(folder: Path) -> Iterator[tuple[Path, str, bool]]:
