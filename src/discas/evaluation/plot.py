@@ -16,6 +16,15 @@ WITHOUT_DATE: Final[dict[str, dict[str, None]]] = {
     ".svg": {"Date": None},
     ".pdf": {"CreationDate": None},
 }
+FOR_PUBLICATION: Final[dict[str, Any]] = {
+    "savefig.dpi": 300,
+    "text.parse_math": False,
+    # Publishers refuse the default Type 3 fonts, and editors want text that they can edit.
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "discas",
+}
+"""Matplotlib's settings for a picture that goes into a paper."""
 
 
 def check_plot(path: Path, overwrite: bool = False) -> None:

@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import Any, Final, NamedTuple
 
 from discas.core.errors import ConfigurationError
-from discas.evaluation.plot import WITHOUT_DATE
+from discas.evaluation.plot import FOR_PUBLICATION, WITHOUT_DATE
 from discas.views.direction import is_right_to_left
 
 Point = tuple[float, float]
@@ -19,16 +19,10 @@ _MARGIN: Final = 3
 _POINTS_PER_INCH: Final = 72
 _TALLEST: Final = 10_000
 _RIGHT_TO_LEFT_MARK: Final = "\u200f"
-_SETTINGS: Final = {
+_SETTINGS: Final = FOR_PUBLICATION | {
     # The first comes with matplotlib. The others have its widths, for whoever opens the SVG.
     "font.serif": ["STIXGeneral", "Times New Roman", "Times", "Liberation Serif"],
-    "savefig.dpi": 300,
-    "text.parse_math": False,
     "text.hinting": "none",
-    # Publishers refuse the default Type 3 fonts, and editors want text that they can edit.
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "discas",
 }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from discas.core.errors import ConfigurationError, InputError
-from discas.evaluation.plot import WITHOUT_DATE
+from discas.evaluation.plot import FOR_PUBLICATION, WITHOUT_DATE
 from discas.findings.columns import one_line
 from discas.findings.counts.stats import Figure, Group, Statistics
 from discas.findings.counts.stats_text import KIND_NAMES
@@ -25,19 +25,13 @@ _WIDTH_INCHES: Final = 6.3
 _COLOURS: Final = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")
 _MARKERS: Final = "os^Dv*"
 _CHINESE_FONTS: Final = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Arial Unicode MS")
-_STYLE: Final = {
+_STYLE: Final = FOR_PUBLICATION | {
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "ytick.major.size": 0,
-    "savefig.dpi": 300,
-    "text.parse_math": False,
-    # Publishers refuse the default Type 3 fonts, and editors want text that they can edit.
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "discas",
 }
 
 log = logging.getLogger("discas")
