@@ -34,9 +34,8 @@ def find(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """List the relations of analysed documents, each with its context and arguments."""
-    from discas.findings.corpus.comparability import Comparability
     from discas.findings.corpus.documents import Corpus
-    from discas.findings.corpus.metadata import separates_analyses
+    from discas.findings.corpus.metadata import comparability_for
     from discas.findings.corpus.required_layers import RELATIONS
     from discas.findings.search import concordance
     from discas.findings.search.selection import Selection
@@ -49,7 +48,7 @@ def find(
         RELATIONS,
         where=where or (),
         without_notes=without_notes,
-        comparability=Comparability(allow_mixed or separates_analyses(by or ()), any_language),
+        comparability=comparability_for(by or (), allow_mixed, any_language),
         table=metadata,
         reader=reader,
         overrides=overrides or (),

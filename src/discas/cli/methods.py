@@ -38,9 +38,8 @@ def methods(
 
     Give it the documents and the options that you gave `discas stats`.
     """
-    from discas.findings.corpus.comparability import Comparability
     from discas.findings.corpus.documents import Corpus
-    from discas.findings.corpus.metadata import separates_analyses
+    from discas.findings.corpus.metadata import comparability_for
     from discas.findings.corpus.required_layers import DISCOURSE
     from discas.findings.counts.items import SUBJECTS
     from discas.findings.methods.paragraph import Study
@@ -48,7 +47,7 @@ def methods(
     from discas.findings.search.selection import Selection
 
     selection = Selection(connectives or (), senses or (), types or (), min_confidence)
-    comparability = Comparability(allow_mixed or separates_analyses(by or ()), any_language)
+    comparability = comparability_for(by or (), allow_mixed, any_language)
     corpus = Corpus(
         inputs,
         SUBJECTS[of].needs if of else DISCOURSE,

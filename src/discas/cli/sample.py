@@ -46,9 +46,8 @@ def sample(
 
     Check them with `discas review DIR`; `discas stats --checked DIR` then corrects the rates.
     """
-    from discas.findings.corpus.comparability import Comparability
     from discas.findings.corpus.documents import Corpus
-    from discas.findings.corpus.metadata import separates_analyses
+    from discas.findings.corpus.metadata import comparability_for
     from discas.findings.corpus.required_layers import DISCOURSE
     from discas.findings.samples.drawing import Sample
 
@@ -59,13 +58,12 @@ def sample(
                 "Give -o a folder outside it.",
                 output,
             )
-    is_mixed = allow_mixed or separates_analyses(by or ())
     corpus = Corpus(
         inputs,
         DISCOURSE,
         where=where or (),
         without_notes=without_notes,
-        comparability=Comparability(is_mixed, any_language),
+        comparability=comparability_for(by or (), allow_mixed, any_language),
         table=metadata,
         reader=reader,
         overrides=overrides or (),

@@ -56,9 +56,8 @@ def stats(
     """
     from discas.engine.output.ledger import save_picture
     from discas.evaluation.plot import check_plot
-    from discas.findings.corpus.comparability import Comparability
     from discas.findings.corpus.documents import Corpus
-    from discas.findings.corpus.metadata import separates_analyses
+    from discas.findings.corpus.metadata import comparability_for
     from discas.findings.counts.items import Question
     from discas.findings.counts.per_document import SHAPE_LAYERS, per_document_rows
     from discas.findings.counts.plot import chart
@@ -78,7 +77,7 @@ def stats(
         question.needs,
         where=where or (),
         without_notes=without_notes,
-        comparability=Comparability(allow_mixed or separates_analyses(by or ()), any_language),
+        comparability=comparability_for(by or (), allow_mixed, any_language),
         table=metadata,
         reader=reader,
         overrides=overrides or (),

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Final, NamedTuple, TypeAlias
 
 from discas.core.errors import ConfigurationError, unknown_name
-from discas.findings.corpus.comparability import short_fingerprint
+from discas.findings.corpus.comparability import Comparability, short_fingerprint
 from discas.findings.corpus.outline import Outline
 from discas.findings.corpus.passages import PLAIN_BLOCK
 from discas.formats.tables.rows import Cell, cell_text
@@ -127,8 +127,10 @@ class Grouping:
         return Band(position, labels[position])
 
 
-def separates_analyses(by: Sequence[str]) -> bool:
-    return any(folded(key) in ("pipeline", "fingerprint") for key in by)
+def comparability_for(by: Sequence[str], allow_mixed: bool, any_language: bool) -> Comparability:
+    """Unlike analyses are let in if the groups keep them apart."""
+    separates = any(folded(key) in ("pipeline", "fingerprint") for key in by)
+    return Comparability(allow_mixed or separates, any_language)
 
 
 def label(group: Category) -> Cell:
