@@ -5,8 +5,7 @@ from discas.core.document import Document
 from discas.core.values import Relation
 from discas.decoding.relation_predictions import replace_connectives
 from discas.neural.argument_stage import ArgumentParameters, ArgumentStage, Case, argument_case
-from discas.neural.encoders.quantise import Floats
-from discas.neural.passage import Block
+from discas.neural.groups import Group, Sheet
 from discas.neural.tasks.arguments import ArgumentTask
 
 
@@ -16,11 +15,15 @@ class NeuralArguments(ArgumentStage[ArgumentParameters]):
     requires = frozenset({"Token", "Sentence", "EDU", "Connective"})
     provides = frozenset({"Arg1", "Arg2"})
 
-    def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
-        return [r for r in block.passage.relations if r.connective and r.anchor in block.own]
+    def has_work(self, document: Document) -> bool:
+        return bool(document.relations)
 
-    def process(self, document: Document) -> None:
-        replace_connectives(document, self.with_edges(self.argued(document), document))
+    def anchors(self, sheet: Sheet) -> list[Relation]:
+        return [r for r in sheet.passage.relations if r.connective and r.anchor in sheet.own]
+
+    def process_group(self, group: Group) -> None:
+        for document, relations in self.argued(group):
+            replace_connectives(document, self.with_edges(relations, document))
 
     def cases(self, pairs: Pairs) -> dict[str, list[Case]]:
         cases = [

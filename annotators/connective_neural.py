@@ -1,6 +1,6 @@
 """Explicit and AltLex connectives from the encoder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
@@ -10,8 +10,6 @@ import numpy as np
 from pydantic import Field
 
 from discas.core.annotator import Calibrated, Pairs
-from discas.core.document import Document
-from discas.core.languages import base_language
 from discas.core.values import Relation, Span
 from discas.decoding.calibration import from_log_odds, log_odds
 from discas.decoding.probabilities import softmax
@@ -29,8 +27,8 @@ from discas.lexicons.stored_inventories import (
     with_forms,
 )
 from discas.neural.encoders.quantise import Floats
+from discas.neural.groups import Group, GroupStage
 from discas.neural.passage import Passage
-from discas.neural.stage import NeuralStage
 from discas.neural.tasks.connective_candidates import CandidateTask, candidate_inputs
 from discas.neural.tasks.connective_tags import CONNECTIVE_TAGS, ConnectiveTask
 from discas.neural.tasks.head_inputs import token_inputs
@@ -83,7 +81,7 @@ class ConnectiveParameters(InventoryParameters):
     )
 
 
-class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
+class NeuralConnectives(GroupStage[ConnectiveParameters], Calibrated):
     """Judges the matches of an inventory, and tags token by token for the phrases beyond it."""
 
     Parameters = ConnectiveParameters
@@ -103,9 +101,6 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             self._users = read_inventory(path)
         self._judge.inventories = Inventories(self.learned, self._users.added)
         self._phrases = set(map(spelling, self.learned["phrases"]))
-
-    def _inventory(self, document: Document) -> Inventory:
-        return self._judge.inventories[base_language(document.language)]
 
     @property
     def _priors(self) -> _Priors:
@@ -141,18 +136,26 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
 
         self._judge.teach(inventories, [passage for passage in marked if not is_declined(passage)])
 
-    def process(self, document: Document) -> None:
-        if not document.tokens:
-            return
-        whole, tags, inventory = (
-            self.passage(document),
-            self._tags(document),
-            self._inventory(document),
-        )
-        text = whole.text()
-        added, forbidden = (
-            {use.entry for use in with_forms(own, whole.language)} for own in self._users
-        )
+    def process_group(self, group: Group) -> None:
+        language, tags = group.passage.language, self._tags(group)
+        inventory = self._judge.inventories[language]
+        users = [{use.entry for use in with_forms(own, language)} for own in self._users]
+        for (document, (first, stop)), text, judged in zip(
+            group, group.texts, self._judged(group, tags), strict=True
+        ):
+            found = self._found(text, tags[first:stop], judged, inventory, *users)
+            if found or document.relations:
+                replace_connectives(document, found)
+
+    def _found(
+        self,
+        text: Text,
+        tags: Floats,
+        judged: Mapping[Match, float],
+        inventory: Inventory,
+        added: Set[str],
+        forbidden: Set[str],
+    ) -> list[Relation]:
         # In a language without an inventory, every connective is unseen.
         listless = self._judge.inventories.multilingual and not inventory.uses
         penalty = 1 if listless else self.parameters.unseen_penalty or self._priors.unseen_penalty
@@ -160,7 +163,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             tagged = join_pairs(text, tagged, self.learned["pairs"])
         chances = {
             match: self._adjusted(text, match, chance, inventory, match.entry in added)
-            for match, chance in self._judged(document, tags)
+            for match, chance in judged.items()
         }
         likely = (match for match, p in chances.items() if p >= self.parameters.threshold)
         found = [
@@ -180,15 +183,14 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
             if taken.isdisjoint(relation.connective)
             and (relation.type != "Explicit" or relation.connective not in listed)
         ]
-        allowed = (r for r in found if entry_at(r.connective, text.words) not in forbidden)
-        replace_connectives(document, allowed)
+        return [r for r in found if entry_at(r.connective, text.words) not in forbidden]
 
-    def _tags(self, document: Document) -> Floats:
+    def _tags(self, group: Group) -> Floats:
         pieces = []
-        for (passage, _, own), vectors in self.blocks(document):
-            scores = self.sessions["connective"](vectors, token_inputs(passage))
+        for sheet in group.sheets():
+            scores = sheet.scores(self.sessions["connective"], token_inputs(sheet.passage))
             scores[:, _OUTSIDE] += self.learned["caution"]
-            pieces.append(softmax(scores)[own.start : own.stop])
+            pieces.append(softmax(scores)[sheet.own.start : sheet.own.stop])
         return np.vstack(pieces)
 
     def _adjusted(
@@ -205,27 +207,29 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
         bonus = self.parameters.lexicon_bonus
         return from_log_odds(log_odds(chance) + bonus) if added else chance
 
-    def _judged(self, document: Document, tags: Floats) -> Iterator[tuple[Match, float]]:
-        """Each match of the inventory, with the raw probability that it is a connective."""
-        inventory, named = self._inventory(document), not self._judge.inventories.multilingual
-        if not (inventory.uses or inventory.tallies):
-            return
-        for (passage, offset, own), vectors in self.blocks(document):
-            near = passage.text()
-            if not (matches := find_candidates(inventory, near, passage.language)):
-                continue
-            scores = np.zeros((len(matches), 2), np.float32)
-            if judge := self.sessions.get("candidates"):
-                scores = judge(vectors, candidate_inputs(near, matches, inventory, named))
-            odds = scores[:, 1] - scores[:, 0] - (self.learned["caution"] if judge else 0)
-            for (entry, local), judged in zip(matches, odds.tolist(), strict=True):
-                if local[0] in own:
-                    indices = tuple(index + offset for index in local)
+    def _judged(self, group: Group, tags: Floats) -> list[dict[Match, float]]:
+        """Each document's matches, with the raw probability that they are connectives."""
+        language, named = group.passage.language, not self._judge.inventories.multilingual
+        inventory, judge = self._judge.inventories[language], self.sessions.get("candidates")
+        chances: list[dict[Match, float]] = [{} for _ in group.documents]
+        for sheet in group.sheets() if inventory.uses or inventory.tallies else ():
+            texts = group.texts if sheet.passage is group.passage else [sheet.passage.text()]
+            found = [find_candidates(inventory, text, language) for text in texts]
+            matches = [(number, match) for number, own in enumerate(found) for match in own]
+            odds = [0.0] * len(matches)
+            if judge and matches:
+                given = candidate_inputs(zip(texts, found, strict=True), inventory, named)
+                scores = sheet.scores(judge, given, [group.edges[number] for number, _ in matches])
+                odds = (scores[:, 1] - scores[:, 0] - self.learned["caution"]).tolist()
+            for (number, (entry, local)), judged in zip(matches, odds, strict=True):
+                if local[0] in sheet.own:
+                    indices = tuple(index + sheet.offset for index in local)
                     chance = from_log_odds(judged)
                     if inventory.is_common(entry):
                         # The tagger knows these too, and two opinions are better than one.
-                        chance = (chance + _tagged_as_one(tags, indices)) / 2
-                    yield Match(entry, indices), chance
+                        chance = (chance + _tagged_as_one(tags[group.edges[number] :], indices)) / 2
+                    chances[number][Match(entry, indices)] = chance
+        return chances
 
     def _spans(self, tags: Floats, text: Text) -> list[Span]:
         member = 1 - tags[:, _OUTSIDE]
@@ -260,9 +264,10 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
     def calibrate(self, pairs: Pairs) -> None:
         cases: dict[str, list[tuple[Sequence[float], bool]]] = {"listed": [], "tagged": []}
         for gold, found in self.uncalibrated(pairs, "Connective"):
-            inventory = self._inventory(found)
             right = {relation.connective for relation in gold.relations}
-            judged = dict(self._judged(found, self._tags(found)))
+            group = self.alone(found)
+            inventory = self._judge.inventories[group.passage.language]
+            [judged] = self._judged(group, self._tags(group))
             # Gold is no guide to the rare phrases, which its own list may lack.
             cases["listed"] += [
                 ((chance,), indices in right)
@@ -270,7 +275,7 @@ class NeuralConnectives(NeuralStage[ConnectiveParameters], Calibrated):
                 if chance >= _LEAST_CALIBRATED and inventory.is_common(entry)
             ]
             places = {match.indices for match in judged}
-            words, phrases = self.passage(found).text().words, self._phrases
+            words, phrases = group.texts[0].words, self._phrases
             for r in found.relations:
                 if r.detection_confidence and (r.type != "Explicit" or r.connective not in places):
                     is_new = r.type == "Explicit" and entry_at(r.connective, words) not in phrases

@@ -15,8 +15,8 @@ from discas.core.values import Relation
 from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence, scored_parts, unmarked
 from discas.neural.argument_stage import ArgumentParameters, ArgumentStage, Case, argument_case
-from discas.neural.encoders.quantise import Floats
-from discas.neural.passage import Block, Passage
+from discas.neural.groups import Group, Sheet
+from discas.neural.passage import Passage
 from discas.neural.task import IGNORED, Example, Task
 from discas.neural.tasks.arguments import ArgumentTask
 from discas.neural.tasks.head_inputs import NONEXPLICIT_TYPES, unit_inputs, unit_of, unit_starts
@@ -92,29 +92,38 @@ class NeuralNonExplicit(ArgumentStage[NonExplicitParameters]):
     def prepare(self, passages: Sequence[Passage]) -> None:
         self._task.corpus = list(filter(self._task.learns_from, passages))
 
-    def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
-        if len(starts := unit_starts(block.passage)) < 2:
+    def anchors(self, sheet: Sheet) -> list[Relation]:
+        if len(starts := unit_starts(sheet.passage)) == len(sheet.vectors):
             return []
-        kinds = softmax(self.sessions["nonexplicit"](vectors, unit_inputs(block.passage, starts)))
-        anchors = []
-        for unit in np.flatnonzero(1 - kinds[:, 0] >= self.parameters.threshold):
-            if unit and int(starts[unit]) in block.own:
-                kind = NONEXPLICIT_TYPES[kinds[unit, 1:].argmax() + 1]
-                anchors.append(
-                    Relation(
-                        kind,
-                        arg2=(int(starts[unit]),),
-                        senses=(kind,) if kind in SENSELESS_TYPES else (),
-                        detection_confidence=confidence(kinds[unit, 1:].max()),
-                    )
-                )
-        return anchors
+        given = unit_inputs(sheet.passage, starts)
+        kinds = softmax(sheet.scores(self.sessions["nonexplicit"], given, fewest_rows=2))
+        likely = 1 - kinds[:, 0] >= self.parameters.threshold
+        likely[starts.searchsorted(sheet.edges[:-1])] = False
+        names = (NONEXPLICIT_TYPES[best + 1] for best in kinds[likely, 1:].argmax(axis=1).tolist())
+        found = zip(starts[likely].tolist(), names, kinds[likely, 1:].max(axis=1), strict=True)
+        return [
+            Relation(
+                kind,
+                arg2=(start,),
+                senses=(kind,) if kind in SENSELESS_TYPES else (),
+                detection_confidence=confidence(probability),
+            )
+            for start, kind, probability in found
+            if start in sheet.own
+        ]
 
-    def process(self, document: Document) -> None:
+    def process_group(self, group: Group) -> None:
+        for document, relations in self.argued(group):
+            marked = [relation for relation in document.relations if relation.connective]
+            found = self._accepted(relations, document) if relations else []
+            if found or len(marked) < len(document.relations):
+                document.relations = found + marked
+
+    def _accepted(self, relations: Sequence[Relation], document: Document) -> list[Relation]:
         detected, threshold = self.calibration("detection"), self.parameters.threshold
         argued = (
             relation._replace(detection_confidence=confidence(detected(*_detection(relation))))
-            for relation in self.argued(document)
+            for relation in relations
         )
         found = [r for r in argued if r.arg1 and r.arg2 and (r.confidence or 0) >= threshold]
         beside = {
@@ -125,8 +134,7 @@ class NeuralNonExplicit(ArgumentStage[NonExplicitParameters]):
             unmarked(found, (r for r in document.relations if not beside.get(r.type, True)))
         )
         edged = self.with_edges(found, document)
-        found = [relation for relation in edged if relation.arg1 and relation.arg2]
-        document.relations = found + [r for r in document.relations if r.connective]
+        return [relation for relation in edged if relation.arg1 and relation.arg2]
 
     def cases(self, pairs: Pairs) -> dict[str, list[Case]]:
         detections: list[Case] = []

@@ -1,7 +1,8 @@
 """Nested EDUs from boundary probabilities, with a head that finds what each segment resumes."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import chain, pairwise
 from math import prod
 from typing import Final
 
@@ -11,14 +12,15 @@ from pydantic import Field
 
 from discas.core.annotator import Calibrated, Pairs
 from discas.core.document import Document
-from discas.core.values import Boundary, Edu
+from discas.core.values import Edu
 from discas.decoding.nesting import chain_segments
 from discas.decoding.probabilities import softmax
 from discas.decoding.relation_predictions import confidence
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.spelling import Flags
 from discas.neural.encoders.windows import Indices
-from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.groups import Group, GroupStage
+from discas.neural.stage import HeadParameters
 from discas.neural.tasks.head_inputs import edu_shape, starts_within
 from discas.neural.tasks.nesting import LONGEST_LINK, LinkTask, link_inputs
 
@@ -26,6 +28,7 @@ Reals = NDArray[np.float64]
 
 _FLOOR: Final = 0.02
 _LEAST_TO_NEST: Final = 3
+_NEVER: Final = -1e4
 
 
 class RepairParameters(HeadParameters):
@@ -43,66 +46,76 @@ class RepairParameters(HeadParameters):
     )
 
 
-def _gap_probabilities(boundaries: Sequence[Boundary]) -> tuple[Reals, Reals, Reals]:
+def _gap_probabilities(group: Group) -> tuple[Reals, Reals, Reals]:
     """Before each token: that a segment starts, that an EDU opens, and that one closes."""
-    opens = np.array([boundary.left + boundary.both for boundary in boundaries])
-    closes = np.array([1, *(boundary.right + boundary.both for boundary in boundaries[:-1])])
-    given = np.array([boundary.start for boundary in boundaries], float)
+    boundaries = chain.from_iterable(document.boundaries for document in group.documents)
+    _, _, *columns = zip(*boundaries, strict=True)
+    left, right, both, given = (np.array(column, float) for column in columns)
+    opens, closes = left + both, np.roll(right + both, 1)
+    closes[group.edges[:-1]] = 1
     starts = np.where(np.isnan(given), np.maximum(opens, closes), given)
-    starts[0] = 1
+    starts[group.edges[:-1]] = 1
     return starts, opens, closes
 
 
-class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
+class NeuralRepair(GroupStage[RepairParameters], Calibrated):
     Parameters = RepairParameters
     tasks = (LinkTask(),)
     requires = frozenset({"Token", "Sentence", "Boundary"})
     provides = frozenset({"EDU"})
 
-    def _link_scores(self, document: Document, starts: Indices) -> Reals:
+    def has_work(self, document: Document) -> bool:
+        return bool(document.boundaries)
+
+    def _link_scores(self, group: Group, starts: Indices) -> Reals:
         """For each segment, the log odds of resuming the one 2, 3... back."""
+        if np.diff(starts.searchsorted(group.edges)).max() < _LEAST_TO_NEST:
+            return np.full((len(starts), LONGEST_LINK - 1), _NEVER)
         rows = []
-        for (passage, offset, own), vectors in self.blocks(document):
-            local = starts_within(starts, offset, len(passage))
-            scores = self.sessions["links"](vectors, link_inputs(passage, local))
-            rows.append(scores[(local >= own.start) & (local < own.stop), 1:])
+        for sheet in group.sheets():
+            local = starts_within(starts, sheet.offset, len(sheet.passage))
+            given = link_inputs(sheet.passage, local, sheet.edges)
+            scores = sheet.scores(self.sessions["links"], given, None, _LEAST_TO_NEST, _NEVER)
+            rows.append(scores[(local >= sheet.own.start) & (local < sheet.own.stop), 1:])
         return np.vstack(rows).astype(float)
 
-    def process(self, document: Document) -> None:
-        if not document.boundaries:
-            return
-        gaps = cut, _, _ = _gap_probabilities(document.boundaries)
+    def process_group(self, group: Group) -> None:
+        gaps = cut, _, _ = _gap_probabilities(group)
         chosen = cut >= self.parameters.threshold
-        document.edus = self._edus(document, gaps, chosen)
+        edus = self._edus(group, gaps, chosen)
         # Two asides in a row are rare in a corpus, so the head doubts the cut between them.
         doubted = (~chosen & (cut >= self.parameters.aside_threshold)).nonzero()[0].tolist()
-        if commas := [index for index in doubted if document.tokens[index - 1].form == ","]:
-            _, _, depths = edu_shape(self.passage(document), np.array(commas))
+        tokens = [token for each in group.documents for token in each.tokens] if doubted else []
+        if commas := [index for index in doubted if tokens[index - 1].form == ","]:
+            _, _, depths = edu_shape(replace(group.passage, edus=edus), np.array(commas))
             if inner := np.array(commas)[np.asarray(depths) > 1].tolist():
                 chosen[inner] = True
-                document.edus = self._edus(document, gaps, chosen)
+                edus = self._edus(group, gaps, chosen)
+        starts = [edu.start for edu in edus]
+        for document, (first, stop) in group:
+            own = edus[bisect_left(starts, first) : bisect_left(starts, stop)]
+            document.edus = [Edu(e.start - first, e.stop - first, e.confidence) for e in own]
 
-    def _edus(self, document: Document, gaps: tuple[Reals, ...], chosen: Flags) -> list[Edu]:
+    def _edus(self, group: Group, gaps: tuple[Reals, ...], chosen: Flags) -> list[Edu]:
         cut, starts = gaps[0], chosen.nonzero()[0]
-        stops = np.concatenate((starts[1:], [len(cut)]))
+        edges = np.append(starts, len(cut))
         decided = np.where(chosen, cut, 1 - cut)
         # A segment is right if both its edges are and nothing cuts it.
-        whole = np.multiply.reduceat(decided, starts) * np.concatenate((cut, [1]))[stops]
-        calibrated = self.calibration("edu")
-        if len(starts) < _LEAST_TO_NEST:
-            segments = zip(starts.tolist(), stops.tolist(), whole.tolist(), strict=True)
-            return [Edu(start, stop, confidence(calibrated(p))) for start, stop, p in segments]
-        chains, links = self._chains(document, gaps, starts)
+        whole = (np.multiply.reduceat(decided, starts) * np.append(cut, 1)[edges[1:]]).tolist()
+        chains, links = self._chains(group, gaps, starts)
+        calibrated, tokens, opening = self.calibration("edu"), edges.tolist(), links[:, 0].tolist()
         edus = []
-        for chain in chains:
-            joins = [links[later, later - before - 1] for before, later in pairwise(chain)]
-            probability = whole[chain].prod() * links[chain[0], 0] * prod(joins)
-            start, stop = int(starts[chain[0]]), int(stops[chain[-1]])
-            edus.append(Edu(start, stop, confidence(calibrated(probability))))
+        for parts in chains:
+            joins = [links[later, later - before - 1] for before, later in pairwise(parts)]
+            probability = (
+                prod(map(whole.__getitem__, parts)) * opening[parts[0]] * float(prod(joins))
+            )
+            sure = confidence(calibrated(probability))
+            edus.append(Edu(tokens[parts[0]], tokens[parts[-1] + 1], sure))
         return edus
 
     def _chains(
-        self, document: Document, gaps: tuple[Reals, ...], starts: Indices
+        self, group: Group, gaps: tuple[Reals, ...], starts: Indices
     ) -> tuple[list[list[int]], Floats]:
         """The segments of each EDU, and each segment's probabilities of resuming none or one."""
         cut, opens, closes = gaps
@@ -111,9 +124,9 @@ class NeuralRepair(NeuralStage[RepairParameters], Calibrated):
         embedding = np.log((cut - closes)[starts].clip(_FLOOR)) - plain
         resuming = np.log((cut - opens)[starts].clip(_FLOOR)) - plain
         brackets = np.append(embedding, 0)[earlier + 1] + resuming[:, None]
-        scores = self._link_scores(document, starts) + self.parameters.link_bias
+        scores = self._link_scores(group, starts) + self.parameters.link_bias
         scores += self.parameters.bracket_weight * brackets
-        paragraph = np.cumsum(self.passage(document).paragraph_starts)[starts]
+        paragraph = np.cumsum(group.passage.paragraph_starts)[starts]
         scores[paragraph[earlier] != paragraph[:, None]] = -np.inf
         likely = sorted(np.argwhere(scores > 0).tolist(), key=lambda at: -scores[at[0], at[1]])
         chains = chain_segments(len(starts), ((later - back - 2, later) for later, back in likely))

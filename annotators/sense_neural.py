@@ -18,8 +18,8 @@ from discas.lexicons.inventory import Inventory, Use
 from discas.lexicons.matching import Text, entry_at
 from discas.lexicons.stored_inventories import Inventories, InventoryParameters, with_forms
 from discas.neural.encoders.quantise import Floats
+from discas.neural.groups import Group, GroupStage
 from discas.neural.passage import Passage
-from discas.neural.stage import NeuralStage
 from discas.neural.tasks.senses import SenseTask, sense_inputs
 
 _LATER_LISTED: Final = 0.4
@@ -31,7 +31,7 @@ def _classes(senses: tuple[str, ...]) -> list[str]:
     return list(map(level2, senses))
 
 
-class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
+class NeuralSenses(GroupStage[InventoryParameters], Calibrated):
     """Chooses the likeliest level-2 sense, and then the likeliest level-3 sense under it."""
 
     Parameters = InventoryParameters
@@ -55,34 +55,36 @@ class NeuralSenses(NeuralStage[InventoryParameters], Calibrated):
         self.learned |= Inventories(self.learned).counted(self.parameters.inventory, own)
         self._task.inventories = Inventories(self.learned)
 
-    def process(self, document: Document) -> None:
-        if not document.relations:
-            return
-        # Blocks keep the order of the relations, so their rows line up with the document's.
-        rows: list[Floats] = []
-        inventories = self._task.inventories
-        for (passage, _, own), vectors in self.blocks(document):
-            if relations := [r for r in passage.relations if r.anchor in own]:
-                given = sense_inputs(passage, relations, not inventories.multilingual)
-                rows += list(softmax(self.sessions["sense"](vectors, given)))
-        whole, calibrated = self.passage(document), self.calibration("sense")
-        text, inventory = whole.text(), inventories[whole.language]
-        users = {use.entry: use.senses for use in with_forms(self._added, whole.language)}
-        chosen = best_senses(self.labels["sense"], np.array(rows)) if rows else []
+    def has_work(self, document: Document) -> bool:
+        return bool(document.relations)
 
-        def with_sense(relation: Relation, row: Floats, best: tuple[str, float]) -> Relation:
+    def process_group(self, group: Group) -> None:
+        # Sheets keep the order of the relations, so their rows line up with the documents'.
+        rows: list[Floats] = []
+        inventories, whole = self._task.inventories, group.passage
+        for sheet in group.sheets():
+            if relations := [r for r in sheet.passage.relations if r.anchor in sheet.own]:
+                given = sense_inputs(sheet.passage, relations, not inventories.multilingual)
+                anchors = [relation.anchor for relation in relations]
+                rows += list(softmax(sheet.scores(self.sessions["sense"], given, anchors)))
+        calibrated, inventory = self.calibration("sense"), inventories[whole.language]
+        users = {use.entry: use.senses for use in with_forms(self._added, whole.language)}
+        judged = zip(rows, best_senses(self.labels["sense"], np.array(rows)), strict=True)
+
+        def with_sense(text: Text, relation: Relation) -> Relation:
+            row, (sense, probability) = next(judged)
             if relation.senses:
                 return relation
             if relation.type in SENSELESS_TYPES:
                 return relation._replace(senses=(relation.type,))
-            sense, probability = best
             own = users.get(entry_at(relation.connective, text.words), ())
             if own or inventories:
                 sense, probability = self._guided(text, relation, row, inventory, own)
             sure = confidence(calibrated(probability, bool(relation.connective)))
             return relation._replace(senses=(sense,), sense_confidence=sure)
 
-        document.relations = list(map(with_sense, document.relations, rows, chosen))
+        for document, text in zip(group.documents, group.texts, strict=True):
+            document.relations = [with_sense(text, relation) for relation in document.relations]
 
     def _guided(
         self,

@@ -1,16 +1,17 @@
 """Sentences from the encoder."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
 
-from discas.core.document import Document
-from discas.core.languages import UNSPACED, base_language
+from discas.core.languages import UNSPACED
 from discas.core.spans import paragraph_starts
+from discas.neural.groups import Group, GroupStage
 from discas.neural.passage import Passage
-from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.stage import HeadParameters
 from discas.neural.task import Example, Task
 from discas.neural.tasks.head_inputs import Inputs, codes_of, edu_edges
 from discas.text.layout import layout_of
@@ -57,29 +58,33 @@ class SentenceParameters(HeadParameters):
     one_per_line: bool = Field(False, description="Take each line as one sentence.")
 
 
-class NeuralSentences(NeuralStage[SentenceParameters]):
+class NeuralSentences(GroupStage[SentenceParameters]):
     Parameters = SentenceParameters
     tasks = (SentenceTask(),)
     requires = frozenset({"Token"})
     provides = frozenset({"Sentence"})
 
-    def process(self, document: Document) -> None:
-        text, tokens = document.text, document.tokens
-        if self.parameters.one_per_line:
-            starts = line_starts(text, tokens)
-        else:
-            starts = [*paragraph_starts(text, tokens), *self._starts(document)]
-            if self.heeds_layout:
-                layout = layout_of(document)
-                starts = layout.sentence_starts(starts + layout.starts_after_marks(tokens))
-        document.sentences = spans_from_starts(starts, len(tokens))
+    def process_group(self, group: Group) -> None:
+        found = [] if self.parameters.one_per_line else list(self._starts(group))
+        for document, (first, stop) in group:
+            text, tokens = document.text, document.tokens
+            if self.parameters.one_per_line:
+                starts = line_starts(text, tokens)
+            else:
+                own = found[bisect_left(found, first) : bisect_left(found, stop)]
+                starts = [*paragraph_starts(text, tokens), *(index - first for index in own)]
+                if self.heeds_layout:
+                    layout = layout_of(document)
+                    starts = layout.sentence_starts(starts + layout.starts_after_marks(tokens))
+            document.sentences = spans_from_starts(starts, len(tokens))
 
-    def _starts(self, document: Document) -> Iterator[int]:
-        if base_language(document.language) in UNSPACED:
+    def _starts(self, group: Group) -> Iterator[int]:
+        if group.passage.language in UNSPACED:
             # Their full stop means nothing else.
-            yield from punctuated_starts(document.tokens)
+            for document, (first, _) in group:
+                yield from (first + index for index in punctuated_starts(document.tokens))
             return
-        for (passage, offset, own), vectors in self.blocks(document):
-            scores = self.sessions["sentences"](vectors, sentence_inputs(passage))
+        for sheet in group.sheets():
+            scores = sheet.scores(self.sessions["sentences"], sentence_inputs(sheet.passage))
             found = np.flatnonzero(scores[:, 1] > scores[:, 0]).tolist()
-            yield from (offset + index for index in found if index in own)
+            yield from (sheet.offset + index for index in found if index in sheet.own)

@@ -1,9 +1,10 @@
 """The RST tree over a document's segments, from the encoder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, pairwise
 from math import log
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -20,13 +21,14 @@ from discas.decoding.relation_predictions import confidence
 from discas.decoding.sections import Sections
 from discas.decoding.tree_splitting import WIDEST, Split, Splitter, tree_of
 from discas.neural.encoders.quantise import Floats
+from discas.neural.encoders.runtime import Ensemble
 from discas.neural.encoders.spelling import Flags
 from discas.neural.encoders.windows import Indices
+from discas.neural.groups import Group, GroupStage
 from discas.neural.passage import Passage
-from discas.neural.stage import NeuralStage
 from discas.neural.tasks.annotation_styles import StyleParameters
 from discas.neural.tasks.given_links import relation_chances, splits_of
-from discas.neural.tasks.head_inputs import starts_within
+from discas.neural.tasks.head_inputs import segment_starts, starts_within, unit_of
 from discas.neural.tasks.tree import Layout, TreeTask, gold_gaps, relation_class, state_inputs
 from discas.trees import binarised, links_of
 
@@ -57,7 +59,36 @@ class TreeParameters(StyleParameters):
     )
 
 
-class NeuralTree(NeuralStage[TreeParameters], Calibrated):
+class _Heads:
+    """The tree's heads over the segments of a group."""
+
+    def __init__(self, sessions: Mapping[str, Ensemble], group: Group, starts: Indices) -> None:
+        self.edges: list[int] = starts.searchsorted(group.edges).tolist()
+        self.layout, self._sessions = Layout(group.passage, starts, self.edges), sessions
+        rows = []
+        for sheet in group.sheets():
+            local = starts_within(starts, sheet.offset, len(sheet.passage))
+            given, members = state_inputs(sheet.passage, local), sessions["tree.states"].members
+            states = np.stack([sheet.scores(head, given, fewest_rows=2) for head in members])
+            rows.append(states[:, (local >= sheet.own.start) & (local < sheet.own.stop)])
+        self._states = np.concatenate(rows, axis=1)
+        """For each head of the ensemble, a row for each segment."""
+
+    def scores(self, part: str, splits: Indices) -> Floats:
+        """Each text's splits follow those of the text before."""
+        cuts = np.unique(splits[:, 0].searchsorted(self.edges))
+        firsts = np.minimum.reduceat(splits[:, 0], cuts[:-1])
+        stops = np.maximum.reduceat(splits[:, 2], cuts[:-1])
+        local, codes = splits - firsts.repeat(np.diff(cuts))[:, None], self.layout.codes(splits)
+        head, found = self._sessions[f"tree.{part}"], []
+        texts = zip(pairwise(cuts.tolist()), firsts.tolist(), stops.tolist(), strict=True)
+        for (low, high), first, stop in texts:
+            given = {"splits": local[low:high], "codes": codes[low:high]}
+            found.append(head.mean(self._states[:, first:stop], given))
+        return np.concatenate(found)
+
+
+class NeuralTree(GroupStage[TreeParameters], Calibrated):
     """Splits the document in two, and each half again, and labels every split."""
 
     Parameters = TreeParameters
@@ -88,87 +119,75 @@ class NeuralTree(NeuralStage[TreeParameters], Calibrated):
         own = set(known[self.parameters.chosen_style(language, list(known))] if known else labels)
         return np.array([label in own for label in labels])
 
-    def process(self, document: Document) -> None:
-        if not document.edus:
-            return
-        judged, calibrated = self._parsed(document), self.calibration("node")
-        labels = [
-            (label[:2], label[3:], confidence(calibrated(*odds))) for _, label, odds in judged
-        ]
-        segments = flat_segments(document.edus, len(document.tokens))
-        document.tree = tree_of(segments, [split for split, _, _ in judged], labels)
-        document.links = links_of(document.tree, document.edus)
+    def has_work(self, document: Document) -> bool:
+        return bool(document.edus)
 
-    def _parsed(self, document: Document) -> list[Judged]:
-        segments = flat_segments(document.edus, len(document.tokens))
-        if len(segments) < 2:
-            return []
-        starts = np.array([segment.start for segment in segments])
-        passage = self.passage(document)
-        layout, states = Layout(passage, starts), self._states(document, starts)
+    def process_group(self, group: Group) -> None:
+        calibrated = self.calibration("node")
+        for document, judged in zip(group.documents, self._parsed(group), strict=True):
+            labels = [
+                (label[:2], label[3:], confidence(calibrated(*odds))) for _, label, odds in judged
+            ]
+            segments = flat_segments(document.edus, len(document.tokens))
+            tree = document.tree = tree_of(segments, [split for split, _, _ in judged], labels)
+            if len(document.edus) > 1:
+                document.links = links_of(tree, document.edus)
+
+    def _parsed(self, group: Group) -> list[list[Judged]]:
+        """Each document's splits, parents first."""
+        passage, judged = group.passage, [list[Judged]() for _ in group.documents]
+        if len(starts := segment_starts(passage)) == len(judged):
+            return judged
+        heads = _Heads(self.sessions, group, starts)
         of_style = self._open_labels(passage.language, self.labels["tree"])
         names = tuple(compress(self.labels["tree"], of_style))
-
-        def scores(part: str, splits: Indices) -> Floats:
-            first, stop = splits[:, 0].min(), splits[:, 2].max()
-            given = {"splits": splits - first, "codes": layout.codes(splits)}
-            return self.sessions[f"tree.{part}"].mean(states[:, first:stop], given)
-
         number = {start: index for index, start in enumerate(starts.tolist())}
-        chains = [[number[part.start] for part in own] for own in edu_parts(document.edus) if own]
-        sections = Sections.of(document, starts)
+        chains = [[number[part.start] for part in own] for own in edu_parts(passage.edus) if own]
+        sections = Sections.of(group.documents[0], starts)
         search = Search(*self.learned.get("search", ()))
-        splits = Splitter(chains, layout.levels, sections.depths if sections else None).splits(
-            lambda rows: scores("splits", rows)[:, 0] / search.temperature, search.least_share
+        splitter = Splitter(chains, heads.layout.levels, sections.depths if sections else None)
+        splits = splitter.splits(
+            lambda rows: heads.scores("splits", rows)[:, 0] / search.temperature,
+            search.least_share,
+            heads.edges,
         )
+        texts = unit_of(heads.edges, [split.start for split in splits]).tolist()
         # A call costs as much as its splits lie apart, so neighbours go together.
-        groups: dict[object, list[Split]] = {}
-        for split in splits:
-            wide = split.stop - split.start > WIDEST
-            groups.setdefault(split if wide else split.start // WIDEST, []).append(split)
-        labelled: dict[Split, tuple[str, float]] = {}
-        for group in groups.values():
-            rows = softmax(scores("labels", np.array([each[:3] for each in group]))[:, of_style])
-            labelled.update(zip(group, _labels(names, group, rows), strict=True))
-        above = {(0, len(segments)): 1.0}
-        judged: list[Judged] = []
-        for split in splits:
-            (start, middle, stop, probability, shapes, share), (label, sure) = (
-                split,
-                labelled[split],
+        batches: dict[object, list[Split]] = {}
+        for text, split in sorted(zip(texts, splits, strict=True), key=itemgetter(0)):
+            start, _, stop = split.counted_from(heads.edges[text])[:3]
+            batches.setdefault(split if stop - start > WIDEST else start // WIDEST, []).append(
+                split
             )
+        labelled: dict[Split, tuple[str, float]] = {}
+        for batch in batches.values():
+            scores = heads.scores("labels", np.array([each[:3] for each in batch]))
+            rows = softmax(scores.compress(of_style, axis=1))
+            labelled.update(zip(batch, _labels(names, batch, rows), strict=True))
+        above = dict.fromkeys(pairwise(heads.edges), 1.0)
+        for text, split in zip(texts, splits, strict=True):
+            start, middle, stop, probability, shapes, share = split
+            label, sure = labelled[split]
             if sections and (start, middle) in sections.headings and "SN" in shapes:
                 label = _HEADING if _HEADING in names else label
             parent = share if "search" in self.learned else above[start, stop]
             evidence = log_odds(probability), log_odds(parent), log(stop - start)
             above[start, middle] = above[middle, stop] = probability
-            judged.append((split, label, (sure, *evidence)))
+            judged[text].append((split.counted_from(heads.edges[text]), label, (sure, *evidence)))
         return judged
 
     def score_links(self, document: Document, links: Sequence[Link]) -> list[dict[str, float]]:
         """For links whose ends are given, each taken as the node of a tree that it implies."""
-        segments = flat_segments(document.edus, len(document.tokens))
-        starts, passage = np.array([each.start for each in segments]), self.passage(document)
-        layout, states = Layout(passage, starts), self._states(document, starts)
-        of_style = self._open_labels(passage.language, self.labels["tree"])
+        group = self.alone(document)
+        heads = _Heads(self.sessions, group, segment_starts(group.passage))
+        of_style = self._open_labels(group.passage.language, self.labels["tree"])
         names = list(compress(self.labels["tree"], of_style))
-        splits = splits_of(document, links, layout.levels)
-        given = {"splits": splits, "codes": layout.codes(splits)}
-        rows = self.sessions["tree.labels"].mean(states, given)[:, of_style]
+        splits = splits_of(document, links, heads.layout.levels)
+        rows = heads.scores("labels", splits)[:, of_style]
         return [
             relation_chances([(n[3:], (n[0] == "N") == (link[0] < link[1])) for n in names], row)
             for link, row in zip(links, rows, strict=True)
         ]
-
-    def _states(self, document: Document, starts: Indices) -> Floats:
-        """For each head of the ensemble, a row for each segment."""
-        rows = []
-        for (passage, offset, own), vectors in self.blocks(document):
-            local = starts_within(starts, offset, len(passage))
-            given, heads = state_inputs(passage, local), self.sessions["tree.states"].members
-            states = np.stack([head(vectors, given) for head in heads])
-            rows.append(states[:, (local >= own.start) & (local < own.stop)])
-        return np.concatenate(rows, axis=1)
 
     def calibrate(self, pairs: Pairs) -> None:
         cases = []
@@ -184,7 +203,7 @@ class NeuralTree(NeuralStage[TreeParameters], Calibrated):
                 edges = [*(segment.start for segment in segments), len(given.tokens)]
                 cases += [
                     (evidence, (*(edges[at] for at in split[:3]), relation_class(label)) in right)
-                    for split, label, evidence in self._parsed(given)
+                    for split, label, evidence in self._parsed(self.alone(given))[0]
                 ]
         self.store_calibration("node", cases)
 
@@ -195,7 +214,9 @@ def _labels(
     """The likeliest class that each split may have, and its likeliest relation in that."""
     siblings = _siblings(labels)
     open_to = {shapes: _of_shapes(labels, shapes) for shapes in {split.shapes for split in splits}}
-    allowed, of_class = np.array([open_to[split.shapes] for split in splits]), rows @ siblings
+    allowed = np.array([open_to[split.shapes] for split in splits])
+    # In single precision, a row's sums would depend on how many rows there are.
+    of_class = (rows.astype(float) @ siblings).astype(np.float32)
     best = np.where(allowed, of_class, -1).argmax(axis=1)
     chosen = np.where(allowed & (siblings[best] > 0), rows, -1).argmax(axis=1)
     found = np.where(allowed.any(axis=1), chosen, -1), of_class[np.arange(len(rows)), best]

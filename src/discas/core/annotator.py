@@ -121,6 +121,14 @@ class CasAnnotator(Annotator[Settings]):
             self.process_cas(cas)
 
 
+class Grouping(ABC):
+    """Added to an annotator of discas itself that is faster on many short documents at once."""
+
+    @abstractmethod
+    def process_many(self, documents: Sequence[Document]) -> None:
+        """Give each what `process` would. No layer of theirs is given."""
+
+
 def is_optional(annotator: object, parameters: Parameters) -> bool:
     """Whether a pipeline may go on without a stage, by its class or by its parameters."""
     return any(getattr(each, "optional", False) for each in (annotator, parameters))

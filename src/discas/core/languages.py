@@ -1,5 +1,6 @@
 """Language codes."""
 
+from functools import lru_cache
 from typing import Final
 
 ANY_LANGUAGE: Final = "multi"
@@ -9,6 +10,7 @@ UNSPACED: Final = frozenset({"zh", "ja"})
 """The languages that put no space between words, and end sentences with marks of their own."""
 
 
+@lru_cache(256)
 def base_language(code: str) -> str:
     """`pt` for `pt-BR`."""
     return code.lower().replace("_", "-").partition("-")[0]

@@ -34,6 +34,9 @@ class Split(NamedTuple):
     share: float = 1.0
     """The probability that its span is a node at all."""
 
+    def counted_from(self, first: int) -> "Split":
+        return Split(self.start - first, self.middle - first, self.stop - first, *self[3:])
+
 
 class _Open(NamedTuple):
     start: int
@@ -71,18 +74,22 @@ class Splitter:
                 self._next[earlier] = later
         self._resumed = [part for part, later in enumerate(self._next) if later != _NONE]
 
-    def splits(self, score: Scorer, least_share: float = 1) -> list[Split]:
+    def splits(
+        self, score: Scorer, least_share: float = 1, edges: Sequence[int] = ()
+    ) -> list[Split]:
         """The splits of one tree, parents before their children.
 
         `score` takes rows of (start, middle, stop) that lie within WIDEST segments, or else within
         one span. Each span's likeliest split is followed, and so is any other that has
         `least_share` of the probability of all trees. Of the trees that those make, the result is
         the one with the most nodes that are expected to be right.
+
+        With `edges`, the segments between each two get a tree of their own. They are all narrow.
         """
-        root = _Open(0, len(self._next))
-        forest = self._forest(root, score, least_share)
+        roots = [_Open(*span) for span in pairwise(edges or (0, len(self._next)))]
+        forest = self._forest(roots, score, least_share)
         by_size = sorted(forest, key=lambda span: span.start - span.stop)
-        shares: dict[_Open, float] = defaultdict(float, {root: 1.0})
+        shares: dict[_Open, float] = defaultdict(float, dict.fromkeys(roots, 1.0))
         for span in by_size:
             for split, left, right in forest[span]:
                 shares[left] += shares[span] * split.probability
@@ -94,16 +101,16 @@ class Splitter:
                 forest[span], key=lambda own: expected[own.left] + expected[own.right]
             )
             expected[span] = shares[span] + expected[choice.left] + expected[choice.right]
-        found, reached = [], [root]
+        found, reached = [], roots
         for span in reached:
             if span in best:
                 found.append(best[span].split._replace(share=shares[span]))
                 reached += best[span][1:]
         return found
 
-    def _forest(self, root: _Open, score: Scorer, least_share: float) -> _Forest:
+    def _forest(self, roots: Sequence[_Open], score: Scorer, least_share: float) -> _Forest:
         forest: _Forest = {}
-        waiting = [{root: 1.0}]
+        waiting = [dict.fromkeys(roots, 1.0)]
         while waiting:
             shares = waiting.pop()
             if spans := [s for s in shares if s.stop - s.start > 1 and s not in forest]:
@@ -152,9 +159,10 @@ class Splitter:
             if span.stop - span.start > 2:
                 own = slice(first, first + span.stop - span.start - 1)
                 self._restrict(span, allowed[own], cut[own])
-        scores = np.full(len(gaps), -np.inf, np.float32)
-        rows = np.stack([starts[owners], gaps, stops[owners]], axis=1)[allowed]
-        scores[allowed] = score(rows) if len(rows) > len(spans) else 0
+        scores = np.where(allowed, 0, -np.inf).astype(np.float32)
+        rivals = allowed & (np.bincount(owners, allowed) > 1)[owners]
+        if rivals.any():
+            scores[rivals] = score(np.stack([starts[owners], gaps, stops[owners]], axis=1)[rivals])
         ranked = np.lexsort((-scores, ~allowed, owners))
         chances = np.exp(scores - scores[ranked[firsts]][owners])
         chances /= np.add.reduceat(chances, firsts)[owners]

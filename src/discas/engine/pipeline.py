@@ -1,11 +1,13 @@
 """A checked pipeline, which takes documents through its stages."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
+from functools import partial
 from time import perf_counter
 from typing import Any
 
-from discas.core.annotator import Resource
+from discas.core.annotator import Grouping, Resource
 from discas.core.document import Document
 from discas.core.errors import ConfigurationError, InputError
 from discas.core.layers.built_in import DISCOURSE_LAYERS, LAYERS
@@ -17,6 +19,35 @@ from discas.engine.checks import Stage
 from discas.engine.config.specs import PipelineSpec
 from discas.engine.failures import explain, no_exit
 from discas.engine.language_detection import check_language, settle_language
+
+
+@dataclass(eq=False)
+class _Run:
+    """A document on its way through the stages."""
+
+    document: Document
+    error: Exception | None = None
+    has_text: bool = False
+    was_blank: bool = False
+    given: Set[str] = frozenset()
+    inherited: Set[str] = frozenset()
+    """The layers that it brought and the stages leave."""
+    earlier: Analysis | None = None
+    language: str | None = None
+    """The one that it seems to be in, if that is not the pipeline's."""
+
+    def attempt(self, step: Callable[["_Run"], None]) -> None:
+        try:
+            step(self)
+        except Exception as error:
+            self.error = error
+
+    def is_due(self, stage: Stage) -> bool:
+        if self.error or not self.has_text:
+            return False
+        return not _all_given(stage, self.given) or not all(
+            given_layers.is_complete(self.document, layer) for layer in stage.annotator.provides
+        )
 
 
 class Pipeline:
@@ -84,32 +115,39 @@ class Pipeline:
             document.declare(layer)
 
     def process(self, document: Document) -> None:
-        for _ in self._steps(document):
-            pass
+        if (error := self.process_together([document])[0]) is not None:
+            raise error
 
     def process_together(self, documents: Sequence[Document]) -> list[Exception | None]:
         """`process` for each, with what it raised. No document's result depends on the others.
 
-        Each stage does them all before the next begins. Its code and its model then stay in the
-        CPU's caches, which counts for short texts.
+        Each stage does them all before the next begins, which only a plug-in might notice.
         """
-        errors: list[Exception | None] = [None] * len(documents)
-        running = dict(enumerate(map(self._steps, documents)))
-        while running:
-            for number, steps in list(running.items()):
-                try:
-                    next(steps)
-                except StopIteration:
-                    del running[number]
-                except Exception as error:
-                    errors[number] = error
-                    del running[number]
-        return errors
+        runs = [_Run(document) for document in documents]
+        for run in runs:
+            run.attempt(self._begin)
+        provided: set[str] = set()
+        for stage in self.stages:
+            started = perf_counter()
+            due = [run for run in runs if run.is_due(stage)]
+            # Only where there is nothing to clear or to put back.
+            is_first = provided.isdisjoint(stage.annotator.provides)
+            together = _run_together(stage, [run for run in due if is_first and run.was_blank])
+            provided |= stage.annotator.provides
+            for run in due:
+                run.attempt(partial(_take, stage, run in together))
+            if due:
+                self.seconds[stage.id] += perf_counter() - started
+        for run in runs:
+            if self.stages and self.analysis and not run.error:
+                record = run.inherited, self.kept, run.earlier, run.language
+                run.document.analysis = for_document(self.analysis, *record)
+        return [run.error for run in runs]
 
-    def _steps(self, document: Document) -> Iterator[None]:
-        """It pauses before each stage, unless a plug-in might notice."""
+    def _begin(self, run: _Run) -> None:
+        document = run.document
         checks.check_size(document)
-        earlier = document.analysis
+        earlier = run.earlier = document.analysis
         if self.stages and earlier and "detected_language" in earlier.details:
             document.language = ""  # It is only the language of a pipeline that did not suit it.
         settle_language(document, self.spec.language)
@@ -119,12 +157,12 @@ class Pipeline:
         # If a stage fails, the layers are no longer those of the earlier analysis.
         document.analysis = None
         if document.text.strip():
-            language = check_language(document, self.spec.language, self.spec.name)
-            inherited = yield from self._annotate(document)
+            run.language = check_language(document, self.spec.language, self.spec.name)
+            run.was_blank = document.is_blank
+            run.given, run.inherited = self._make_way(document)
+            run.has_text = True
         else:
-            language, inherited = None, self.kept & set(DISCOURSE_LAYERS)
-        if self.analysis:
-            document.analysis = for_document(self.analysis, inherited, self.kept, earlier, language)
+            run.inherited = self.kept & set(DISCOURSE_LAYERS)
 
     def _make_way(self, document: Document) -> tuple[frozenset[str], frozenset[str]]:
         """Clear what the stages replace. It returns the layers to keep, and all that are left."""
@@ -147,31 +185,32 @@ class Pipeline:
         names = (name for layer in document.layers for name in layer.names)
         return given, frozenset(filter(document.is_annotated, names))
 
-    def _annotate(self, document: Document) -> Generator[None, None, frozenset[str]]:
-        """Run the stages, and return the layers that the document brought and they left."""
-        given, inherited = self._make_way(document)
-        for stage in self.stages:
-            if self.is_bundled:
-                yield
-            provides = stage.annotator.provides
-            if _all_given(stage, given) and all(
-                given_layers.is_complete(document, p) for p in provides
-            ):
-                continue
-            started = perf_counter()
-            try:
-                with no_exit():
-                    _run(stage, document, given)
-            except StopIteration as error:  # It would pass for the end of these steps.
-                raise InputError(f"in stage '{stage.id}': {explain(error)}") from error
-            except Exception as error:
-                error.add_note(f"in stage '{stage.id}'")
-                raise
-            document.mark_annotated(*provides)
-            self.seconds[stage.id] += perf_counter() - started
-            if "Sentence" in provides:
-                checks.check_sentences(document)
-        return inherited
+
+def _run_together(stage: Stage, runs: Sequence[_Run]) -> Set[_Run]:
+    """Those that it has done. After an error that is none, so that each is tried alone."""
+    if len(runs) < 2 or not isinstance(annotator := stage.annotator, Grouping):
+        return frozenset()
+    try:
+        annotator.process_many([run.document for run in runs])
+    except Exception:
+        return frozenset()
+    return set(runs)
+
+
+def _take(stage: Stage, is_done: bool, run: _Run) -> None:
+    document, provides = run.document, stage.annotator.provides
+    try:
+        if not is_done:
+            with no_exit():
+                _run(stage, document, run.given)
+    except StopIteration as error:  # It would pass for the end of the documents.
+        raise InputError(f"in stage '{stage.id}': {explain(error)}") from error
+    except Exception as error:
+        error.add_note(f"in stage '{stage.id}'")
+        raise
+    document.mark_annotated(*provides)
+    if "Sentence" in provides:
+        checks.check_sentences(document)
 
 
 def _all_given(stage: Stage, given: Set[str]) -> bool:

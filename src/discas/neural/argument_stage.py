@@ -21,10 +21,10 @@ from discas.decoding.relation_predictions import confidence, scored_parts, trimm
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.runtime import Ensemble
 from discas.neural.encoders.windows import Indices
-from discas.neural.passage import Block
-from discas.neural.stage import HeadParameters, NeuralStage
+from discas.neural.groups import Group, GroupStage, Sheet
+from discas.neural.stage import HeadParameters
 from discas.neural.tasks.arguments import argument_inputs
-from discas.neural.tasks.head_inputs import REACH, unit_starts
+from discas.neural.tasks.head_inputs import REACH, unit_of, unit_starts
 from discas.text.layout import well_opened
 
 Case = tuple[Sequence[float], bool]
@@ -46,26 +46,24 @@ class ArgumentParameters(HeadParameters):
 
 
 class _Candidates:
-    """The likeliest pairs of arguments for the relations of one block."""
+    """The likeliest pairs of arguments for the relations of one sheet."""
 
     def __init__(
-        self,
-        head: Ensemble,
-        document: Document,
-        block: Block,
-        vectors: Floats,
-        relations: Sequence[Relation],
+        self, head: Ensemble, group: Group, sheet: Sheet, relations: Sequence[Relation]
     ) -> None:
-        self._document, self._block, self._relations = document, block, relations
-        starts = unit_starts(block.passage)
-        self._edges = np.append(starts, len(block.passage))
-        given = argument_inputs(block.passage, starts, relations)
+        # A document with headings or with the tree's evidence is alone in its group.
+        self._document, self._sheet, self._relations = group.documents[0], sheet, relations
+        starts, anchors = unit_starts(sheet.passage), [relation.anchor for relation in relations]
+        self._edges = np.append(starts, len(sheet.passage))
+        self.texts: list[int] = unit_of(sheet.edges, anchors).tolist()
+        """For each relation, the number of its document in the group."""
+        given = argument_inputs(sheet.passage, starts, relations, sheet.edges)
         self._around, barred = np.where(given["exists"] > 0, given["around"], -1), None
-        if (headings := heading_numbers(document)) is not None:
-            numbers = headings[starts + block.offset][given["around"]]
+        if (headings := heading_numbers(self._document)) is not None:
+            numbers = headings[starts + sheet.offset][given["around"]]
             barred = numbers != numbers[:, REACH, None]
         anchored = np.array([not relation.connective for relation in relations])
-        self._pairs = SpanPairs(head(vectors, given), anchored, barred)
+        self._pairs = SpanPairs(sheet.scores(head, given, anchors), anchored, barred)
 
     def _roles(self, pairs: Indices) -> Indices:
         return self._pairs.roles(pairs) * (self._around >= 0)[:, None]
@@ -82,7 +80,7 @@ class _Candidates:
         totals, ends = (
             np.take_along_axis(each, best, 1) for each in (self._pairs.totals, self._pairs.ends)
         )
-        roles, (passage, offset, _) = self._roles(best), self._block
+        roles, (passage, offset, *_) = self._roles(best), self._sheet
         sentences = np.cumsum(passage.sentence_starts)[self._edges[:-1]]
         tree = tree_evidence(self._document, self._edges + offset, sentences, self._around, roles)
         # No evidence may bring back a pair that cannot be.
@@ -98,16 +96,17 @@ class _Candidates:
         return self.relations(chosen, (shares.max(axis=1) * among_them).tolist())
 
     def relations(self, roles: Indices, probabilities: Sequence[float]) -> list[Relation]:
-        """In the document's tokens. An argument is empty if the text leaves no room for it."""
-        edges = (self._edges + self._block.offset).tolist()
+        """In their documents' tokens. An argument is empty if the text leaves no room for it."""
+        shifts = self._sheet.offset - self._sheet.edges[self.texts]
         parts: list[tuple[list[int], list[int]]] = [([], []) for _ in self._relations]
         chosen = numbers, _ = roles.nonzero()
-        rows = np.stack([numbers, self._around[chosen], roles[chosen]], 1).tolist()
-        for number, unit, role in rows:
-            parts[number][role - 1].extend(range(edges[unit], edges[unit + 1]))
+        starts, stops = self._edges[self._around[chosen] + [[0], [1]]] + shifts[numbers]
+        rows = np.stack([numbers, roles[chosen], starts, stops], 1).tolist()
+        for number, role, start, stop in rows:
+            parts[number][role - 1].extend(range(start, stop))
         found = []
-        for local, own, probability in zip(self._relations, parts, probabilities, strict=True):
-            relation = local.shifted(self._block.offset)
+        relations = map(Relation.shifted, self._relations, shifts.tolist())
+        for relation, own, probability in zip(relations, parts, probabilities, strict=True):
             arg1, arg2 = (tuple(filterfalse(relation.connective.__contains__, p)) for p in own)
             sure = confidence(probability)
             found.append(relation._replace(arg1=arg1, arg2=arg2, argument_confidence=sure))
@@ -117,34 +116,39 @@ class _Candidates:
 Settings = TypeVar("Settings", bound=ArgumentParameters)
 
 
-class ArgumentStage(NeuralStage[Settings], Calibrated):
+class ArgumentStage(GroupStage[Settings], Calibrated):
     """A stage with the head `arguments`. If the document has a tree already, that is evidence."""
 
     @abstractmethod
-    def anchors(self, block: Block, vectors: Floats) -> list[Relation]:
-        """The relations of a block that are to get arguments."""
+    def anchors(self, sheet: Sheet) -> list[Relation]:
+        """The relations of a sheet that are to get arguments."""
 
     @abstractmethod
     def cases(self, pairs: Pairs) -> dict[str, list[Case]]:
         """What each of its calibrations is fitted on; `arguments` is one of them."""
 
-    def _candidates(self, document: Document) -> Iterator[_Candidates]:
-        for block, vectors in self.blocks(document):
-            if relations := self.anchors(block, vectors):
-                yield _Candidates(self.sessions["arguments"], document, block, vectors, relations)
+    def _candidates(self, group: Group) -> Iterator[_Candidates]:
+        for sheet in group.sheets():
+            if relations := self.anchors(sheet):
+                yield _Candidates(self.sessions["arguments"], group, sheet, relations)
 
     def _has_evidence(self, document: Document) -> bool:
         return bool(self.parameters.tree_evidence and document.tree and document.links)
 
-    def argued(self, document: Document) -> list[Relation]:
-        """The anchors with their arguments, and the calibrated confidence in those."""
-        weights = self.learned.get(_WEIGHTS) if self._has_evidence(document) else None
+    def needs_alone(self, document: Document) -> bool:
+        return super().needs_alone(document) or self._has_evidence(document)
+
+    def argued(self, group: Group) -> Iterator[tuple[Document, list[Relation]]]:
+        """Each document's anchors with their arguments, and the calibrated confidence in those."""
+        weights = self.learned.get(_WEIGHTS) if self._has_evidence(group.documents[0]) else None
         calibrated = self.calibration("arguments with tree" if weights else "arguments")
-        return [
-            relation._replace(argument_confidence=confidence(calibrated(*_evidence(relation))))
-            for each in self._candidates(document)
-            for relation in (each.weighed(weights) if weights else each.likeliest())
-        ]
+        found: list[list[Relation]] = [[] for _ in group.documents]
+        for each in self._candidates(group):
+            relations = each.weighed(weights) if weights else each.likeliest()
+            for text, relation in zip(each.texts, relations, strict=True):
+                sure = confidence(calibrated(*_evidence(relation)))
+                found[text].append(relation._replace(argument_confidence=sure))
+        return zip(group.documents, found, strict=True)
 
     def with_edges(self, relations: Sequence[Relation], document: Document) -> list[Relation]:
         """The relations with their arguments' edges as the parameters say."""
@@ -159,7 +163,7 @@ class ArgumentStage(NeuralStage[Settings], Calibrated):
 
     def _choices(self, gold: Document, given: Document) -> Iterator[tuple[Floats, np.ndarray]]:
         right = {scored_parts(relation, gold.tokens) for relation in gold.relations}
-        for each in self._candidates(given):
+        for each in self._candidates(self.alone(given)):
             roles, features = each.with_evidence()
             options = (each.relations(own, [1] * len(own)) for own in roles.swapaxes(0, 1))
             marks = [[scored_parts(r, gold.tokens) in right for r in own] for own in options]

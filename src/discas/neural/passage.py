@@ -11,7 +11,7 @@ from discas.core.document import Document
 from discas.core.languages import base_language
 from discas.core.values import Edu, Relation
 from discas.lexicons.matching import Text, spelling
-from discas.neural.encoders.spelling import Flags, flags_at, laid_out_layers, text_layers
+from discas.neural.encoders.spelling import Flags, flags_at, layers_of
 
 _BLOCK: Final = 3000
 _BLOCK_MARGIN: Final = 400
@@ -60,7 +60,7 @@ class Passage:
     def of(
         cls, document: Document, gold: frozenset[str] = frozenset(), layout: bool = False
     ) -> "Passage":
-        words, paragraphs = document.derived(laid_out_layers if layout else text_layers, "tokens")
+        words, paragraphs = layers_of(document, layout)
         sentences = document.derived(_sentence_starts, "tokens", "sentences")
         layers = document.edus, document.relations
         places, language = range(len(words)), base_language(document.language)
@@ -148,7 +148,7 @@ class Passage:
 
     def text(self) -> Text:
         """The words as phrases are looked up."""
-        return Text(list(map(spelling, self.words)), np.cumsum(self.sentence_starts).tolist())
+        return Text(list(map(spelling, self.words)), self.sentence_starts.cumsum().tolist())
 
     def blocks(self) -> Iterator[Block]:
         """The passage in overlapping pieces, which bounds the memory that a network takes."""

@@ -143,8 +143,9 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         with partial.open("xb") as file:
             yield file
         partial.replace(path)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:

@@ -220,9 +220,8 @@ class FolderOutput(Output):
             outcome.notices += self._clear_away(self.own_paths(stale), self.ledger)
             self._forget_absent(stale)
             with self.record.writing(files, "run"):
-                self._enter(
-                    task, outcome.id, name, rendered, stored.keys() - kept.keys() - rendered.keys()
-                )
+                gone = stored.keys() - kept.keys() - rendered.keys()
+                self._enter(task, outcome.id, name, rendered, gone, analysis)
         except OSError as error:
             if error.errno not in _NAME_FAULTS:
                 raise
@@ -254,7 +253,13 @@ class FolderOutput(Output):
         return files
 
     def _enter(
-        self, task: Task, id: str, name: str, rendered: Mapping[str, Rendered], gone: set[str]
+        self,
+        task: Task,
+        id: str,
+        name: str,
+        rendered: Mapping[str, Rendered],
+        gone: set[str],
+        analysis: str,
     ) -> None:
         earlier = self.record.document(task.document) if task.document else None
         position = earlier.position if earlier else self._first_position + task.number
@@ -272,7 +277,7 @@ class FolderOutput(Output):
         for format, each in rendered.items():
             self._note_change(format)
             files = [file_name(pattern, name) for pattern in own_patterns(each.files)]
-            made_by = self._analysis(task), self._writer_digests[format], bool(self.job.spec.stages)
+            made_by = analysis, self._writer_digests[format], bool(self.job.spec.stages)
             output = StoredOutput(format, name, files, source, *made_by, each.losses)
             self.record.put_output(name, output, each.part)
 

@@ -98,3 +98,8 @@ def laid_out_layers(document: Document) -> tuple[list[str], Flags]:
             words[start] = " [" + words[start]
             words[stop - 1] += "]"
     return words, flags_at(layout.blocks, len(tokens))
+
+
+def layers_of(document: Document, layout: bool) -> tuple[list[str], Flags]:
+    """Its words and its paragraph starts, made once."""
+    return document.derived(laid_out_layers if layout else text_layers, "tokens")

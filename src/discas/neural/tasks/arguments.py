@@ -5,6 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from discas.core.values import Relation
 from discas.neural.encoders.windows import Indices
@@ -15,6 +16,7 @@ from discas.neural.tasks.head_inputs import (
     Inputs,
     anchor_masks,
     codes_of,
+    text_bounds,
     type_code,
     unit_inputs,
     unit_of,
@@ -25,13 +27,19 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 
-def argument_inputs(passage: Passage, starts: Indices, relations: Sequence[Relation]) -> Inputs:
-    """Row r of `around` lists the units around relation r's anchor, which is in column REACH."""
-    anchors = unit_of(starts, [relation.anchor for relation in relations])
-    steps = np.arange(-REACH, REACH + 1)
+def argument_inputs(
+    passage: Passage, starts: Indices, relations: Sequence[Relation], edges: ArrayLike = (0,)
+) -> Inputs:
+    """Row r of `around` lists the units around relation r's anchor, which is in column REACH.
+
+    `edges` are where the passage's texts start.
+    """
+    places = [relation.anchor for relation in relations]
+    anchors, steps = unit_of(starts, places), np.arange(-REACH, REACH + 1)
+    firsts, stops = (bound[:, None] for bound in text_bounds(starts, edges, places))
     around = anchors[:, None] + steps
-    exists = (around >= 0) & (around < len(starts))
-    around = around.clip(0, len(starts) - 1)
+    exists = (around >= firsts) & (around < stops)
+    around = around.clip(firsts, stops - 1)
     sentence = np.cumsum(passage.sentence_starts)[starts]
     paragraph = np.cumsum(passage.paragraph_starts)[starts]
     connective_end = unit_of(starts, [(r.connective or (r.anchor,))[-1] for r in relations])

@@ -1,7 +1,7 @@
 """The task of telling a connective from its look-alikes, among the matches of a lexicon."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Final
 
@@ -35,41 +35,44 @@ def _described(entry: str, inventory: Inventory, named: bool) -> tuple[int, int,
 
 
 def candidate_inputs(
-    text: Text, matches: Sequence[Match], inventory: Inventory, named: bool = True
+    texts: Iterable[tuple[Text, Sequence[Match]]], inventory: Inventory, named: bool = True
 ) -> Inputs:
-    """`places` are the tokens around and at the ends of a phrase, and around its last part."""
+    """`places` are the tokens around and at the ends of a phrase, and around its last part.
+
+    They count from the start of the match's own text.
+    """
+    rows = np.array([row for each in texts for row in _rows(*each, inventory, named)], np.int64)
+    return {"places": rows[:, :6], "codes": codes_of(*rows[:, 6:-1].T), "phrases": rows[:, -1]}
+
+
+def _rows(
+    text: Text, matches: Sequence[Match], inventory: Inventory, named: bool
+) -> Iterator[tuple[int, ...]]:
     longest: dict[int, int] = defaultdict(int)
     for match in matches:
         if (size := len(match.indices)) > 1:
             longest.update({i: max(longest[i], size) for i in match.indices})
-    places, columns, phrases = [], [], []
     described: dict[str, tuple[int, int, int]] = {}
+    end = len(text.words) - 1
     for entry, indices in matches:
         parts = runs(indices)
         (start, stop), last = parts[0], parts[-1]
-        places.append((start - 1, start, stop - 1, stop, last.start, last.stop))
         if entry not in described:
             described[entry] = _described(entry, inventory, named)
         low_kinds, high_kinds, phrase = described[entry]
         following = "".join(text.words[stop : stop + 1])
-        columns.append(
-            (
-                low_kinds,
-                high_kinds,
-                min(len(indices), 5),
-                len(parts),
-                all(longest[index] > len(indices) for index in indices),
-                opens_clause(text, start),
-                not start or text.sentence_of[start - 1] != text.sentence_of[start],
-                (following == ",") + 2 * following.isalnum(),
-            )
+        yield (
+            *(max(start - 1, 0), start, stop - 1, min(stop, end), last.start, min(last.stop, end)),
+            low_kinds,
+            high_kinds,
+            min(len(indices), 5),
+            len(parts),
+            all(longest[index] > len(indices) for index in indices),
+            opens_clause(text, start),
+            not start or text.sentence_of[start - 1] != text.sentence_of[start],
+            (following == ",") + 2 * following.isalnum(),
+            phrase,
         )
-        phrases.append(phrase)
-    return {
-        "places": np.array(places, np.int64).clip(0, len(text.words) - 1),
-        "codes": codes_of(*np.array(columns).T),
-        "phrases": np.array(phrases, np.int64),
-    }
 
 
 class CandidateTask(Task):
@@ -137,4 +140,4 @@ class CandidateTask(Task):
             return None
         answers = np.array([answer(*match) for match in matches], np.int64)
         named = not self.inventories.multilingual
-        return Example(candidate_inputs(text, matches, inventory, named), answers)
+        return Example(candidate_inputs([(text, matches)], inventory, named), answers)

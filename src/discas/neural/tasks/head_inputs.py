@@ -70,8 +70,14 @@ def unit_starts(passage: Passage) -> Indices:
     return starts.nonzero()[0]
 
 
-def unit_of(starts: Indices, tokens: ArrayLike) -> Indices:
+def unit_of(starts: ArrayLike, tokens: ArrayLike) -> Indices:
     return np.asarray(np.searchsorted(starts, tokens, "right") - 1, np.int64)
+
+
+def text_bounds(starts: Indices, edges: ArrayLike, tokens: ArrayLike) -> tuple[Indices, Indices]:
+    """For each token, the first segment of its text and the one after the last."""
+    cuts, texts = np.append(starts.searchsorted(edges), len(starts)), unit_of(edges, tokens)
+    return cuts[texts], cuts[texts + 1]
 
 
 def token_inputs(passage: Passage) -> Inputs:

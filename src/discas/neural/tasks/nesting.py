@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from discas.core.spans import edu_parts
 from discas.neural.encoders.windows import Indices
@@ -16,6 +17,7 @@ from discas.neural.tasks.head_inputs import (
     codes_of,
     segment_inputs,
     segment_starts,
+    text_bounds,
     unit_of,
 )
 
@@ -26,20 +28,24 @@ LONGEST_LINK: Final = 10
 """How many segments back a segment may find the part of an EDU that it resumes."""
 
 
-def link_inputs(passage: Passage, starts: Indices) -> Inputs:
-    """Column d of `earlier` is the segment d + 2 back: an EDU resumes after an interruption."""
+def link_inputs(passage: Passage, starts: Indices, edges: ArrayLike = (0,)) -> Inputs:
+    """Column d of `earlier` is the segment d + 2 back: an EDU resumes after an interruption.
+
+    `edges` are where the passage's texts start.
+    """
+    firsts = text_bounds(starts, edges, starts)[0][:, None]
     distances = np.arange(2, LONGEST_LINK + 1)
     earlier = np.arange(len(starts))[:, None] - distances
-    reachable = earlier.clip(0)
+    reachable = np.maximum(earlier, firsts)
     sentence = np.cumsum(passage.sentence_starts)[starts]
-    between = starts[:, None] - starts[(earlier + 1).clip(0)]
+    between = starts[:, None] - starts[np.maximum(earlier + 1, firsts)]
     pairs = codes_of(
         distances, (sentence[:, None] - sentence[reachable]).clip(0, 3), bucket(between)
     )
     return segment_inputs(passage, starts) | {
         "earlier": reachable,
         "pair_codes": pairs,
-        "penalty": np.where(earlier < 0, -1e4, 0).astype(np.float32),
+        "penalty": np.where(earlier < firsts, -1e4, 0).astype(np.float32),
     }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from discas.core.document import Document
 from discas.core.rst_relations import coarse_class
 from discas.core.tree_shape import SPAN, UNATTACHED, children_of
-from discas.neural.encoders.spelling import Flags
+from discas.neural.encoders.spelling import Flags, flags_at
 from discas.neural.encoders.windows import Indices
 from discas.neural.passage import Passage
 from discas.neural.task import Example, Task
@@ -45,7 +45,9 @@ def state_inputs(passage: Passage, starts: Indices) -> Inputs:
 class Layout:
     """Where the segments' sentences and paragraphs start, which the codes of splits tell."""
 
-    def __init__(self, passage: Passage, starts: Indices) -> None:
+    def __init__(self, passage: Passage, starts: Indices, edges: Sequence[int] = ()) -> None:
+        """If the passage has several texts, they start and stop at the segments `edges`."""
+        self._edges = flags_at(edges or (0, len(starts)), len(starts) + 1)
         opens = [
             np.append(flags[starts], True)
             for flags in (passage.sentence_starts, passage.paragraph_starts)
@@ -65,7 +67,7 @@ class Layout:
             9 * before + 3 * within + after,
             3 * widest + within,
             *sizes.reshape(6, -1),
-            (splits[:, 0] == 0) + 2 * (splits[:, 2] == len(self.levels) - 1),
+            self._edges[splits[:, 0]] + 2 * self._edges[splits[:, 2]],
         )
 
 
