@@ -68,10 +68,11 @@ def mock_endpoint():
 def write_gguf(path):
     """The model in llama.cpp's format. Its own converter is not packaged with the server."""
     import gguf
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "model.safetensors"]))
+    files = "config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"
+    [folder] = {Path(hf_hub_download(MODEL, name)).parent for name in files}
     config = json.loads((folder / "config.json").read_bytes())
     tokeniser = json.loads((folder / "tokenizer.json").read_bytes())
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
