@@ -122,3 +122,25 @@ def test_a_folder_without_text_is_refused(tmp_path):
     (tmp_path / "blank.txt").write_text(" \n")
     with pytest.raises(InputError, match="no text here"):
         distilled(tmp_path / "model", unlabelled=tmp_path / "blank.txt")
+
+
+def test_a_student_goes_on_in_its_own_shape_unless_another_is_asked_for(tmp_path):
+    kinds = ("gated_convolution", "narrow_lstm", "gated_dense")
+    distilled(tmp_path / "first", f"encoder.layers=[{', '.join(kinds)}]")
+    model = f"encoder.model={tmp_path / 'first' / 'encoder'}"
+    options = {"teacher": "fast-en", "unlabelled": ESSAYS, "overrides": [*SHORT, model]}
+    discas.train("fast-en", CORPUS, tmp_path / "second", **options)
+    assert StoredStudent.read(tmp_path / "second" / "encoder").shape == (16, 32, kinds)
+
+
+@pytest.mark.parametrize("shape", [(8, 24), (24, 8)])
+def test_muon_steps_as_far_in_a_weak_direction_as_in_a_strong_one(shape):
+    import torch
+
+    from discas.neural.student.orthogonal_descent import orthogonalised
+
+    torch.manual_seed(0)
+    left, _, right = torch.linalg.svd(torch.randn(shape), full_matrices=False)
+    gradient = left @ torch.diag(torch.logspace(0, -1.5, 8)) @ right
+    strengths = (left.T @ orthogonalised(gradient) @ right.T).diagonal()
+    assert strengths.min() > 0.6 and strengths.max() < 1.3

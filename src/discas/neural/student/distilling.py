@@ -9,25 +9,29 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss
+from torch.optim import Optimizer
 
 from discas.core.annotator import Training
 from discas.neural.encoders.adapted import device, has_bfloat16
 from discas.neural.passage import Passage
 from discas.neural.student.lessons import VECTORS, Lesson, in_pieces
 from discas.neural.student.network import Network
+from discas.neural.student.orthogonal_descent import Muon
 from discas.neural.student.runtime import Shape, StoredStudent
 from discas.neural.student.words import UNKNOWN, Vocabulary, commonest_words
 from discas.neural.task import HeadWeights, Task
 from discas.neural.training.augment import vary
 from discas.neural.training.bfloat16_heads import large_products_in_bfloat16
-from discas.neural.training.careless_typing import carelessly_typed
+from discas.neural.training.careless_typing import carelessly_typed, with_missed_breaks
 from discas.neural.training.checkpoints import Checkpoint
 from discas.neural.training.finetune import Descent, Learner, repeats
 from discas.neural.training.learning import exported, new_learner
 
 _ROW: Final = 128
 """The tokens that the network reads at a stretch in training."""
-_TOKENS_IN_A_STEP: Final = 1000
+_TOKENS_IN_A_STEP: Final = (1000, 3700)
+"""The least, in a short course and in a long one."""
+_ENOUGH_STEPS: Final = 3000
 _TEMPERATURE: Final = 2
 _TABLE_RATE: Final = 4
 """As a multiple of the other weights' rate. A row is seldom used."""
@@ -51,6 +55,7 @@ class Course(NamedTuple):
     gold_epochs: int
     learning_rate: float
     careless: float
+    missed_breaks: float
 
 
 class _Item(NamedTuple):
@@ -85,9 +90,10 @@ def _plan(
     joint += [(random.random() ** 0.5, _Item(passage)) for passage in golden]
     items = [_Item(*lesson, joint=False) for lesson in drawn(course.epochs)]
     items += [item for _, item in sorted(joint, key=lambda placed: placed[0])]
+    size = np.clip(sum(len(item.passage) for item in items) / _ENOUGH_STEPS, *_TOKENS_IN_A_STEP)
     steps: list[list[_Item]] = [[]]
     for item in items:
-        if sum(len(each.passage) for each in steps[-1]) >= _TOKENS_IN_A_STEP:
+        if sum(len(each.passage) for each in steps[-1]) >= size:
             steps.append([])
         steps[-1].append(item)
     return steps
@@ -123,9 +129,9 @@ class _Class:
         network: Network,
         learners: Sequence[Learner],
         lessons: Sequence[Lesson],
-        careless: float,
+        course: Course,
     ) -> None:
-        self._careless = careless
+        self._careless, self._missed_breaks = course.careless, course.missed_breaks
         self.network, self._learners = network.to(device()).train(), learners
         taught = lessons[0].targets[VECTORS].shape[1] if lessons else 1
         self._imitate = nn.Linear(network.shape.width, taught)
@@ -162,26 +168,30 @@ class _Class:
         own: Sequence[Tensor] = states.float().split(list(map(len, passages)))
         return own
 
-    def _losses(self, item: _Item, vectors: Tensor) -> list[Tensor]:
+    def _losses(self, item: _Item, vectors: Tensor, random: Random) -> list[Tensor]:
         targets = {k: torch.as_tensor(v, device=device()).float() for k, v in item.targets.items()}
         losses = []
         if VECTORS in targets:
             error = mse_loss(self._imitate(vectors), targets[VECTORS])
             losses.append(_VECTOR_WEIGHT[item.joint] * len(vectors) * error)
+        misread = with_missed_breaks(item.passage, random, self._missed_breaks)
         for learner in self._learners:
             task = learner.task
+            # The head that finds sentences learns the true ones. The others get what it finds.
+            passage = item.passage if "Sentence" in task.layers else misread
             if task.name in targets:
-                scores = learner.scores(vectors, task.inputs(item.passage))
+                scores = learner.scores(vectors, task.inputs(passage))
                 losses.append(task.weight * _imitation(scores, targets[task.name], task.choices))
-            elif item.joint and (example := learner.example(item.passage)):
+            elif item.joint and (example := learner.example(passage)):
                 losses.append(task.weight * learner.loss(vectors, example))
         return losses
 
     def loss(self, step: Sequence[_Item], random: Random) -> Tensor | None:
         items = [self._varied(item, random) for item in step]
         vectors = self._vectors([item.passage for item in items], random)
-        losses = [loss for own in zip(items, vectors, strict=True) for loss in self._losses(*own)]
-        return torch.stack(losses).sum() / _TOKENS_IN_A_STEP if losses else None
+        pairs = zip(items, vectors, strict=True)
+        losses = [loss for item, own in pairs for loss in self._losses(item, own, random)]
+        return torch.stack(losses).sum() / sum(map(len, vectors)) if losses else None
 
 
 def _imitation(scores: Tensor, taught: Tensor, choices: int) -> Tensor:
@@ -209,12 +219,16 @@ def distil(
     )
     size = course.shape.width
     learners = [new_learner(t, size, found, start.get(t.name), True) for t, found in tasks.items()]
-    taught, table = _Class(network, learners, lessons, course.careless), network.table.weight
+    taught, table = _Class(network, learners, lessons, course), network.table.weight
     steps, rate = _plan(lessons, gold, list(tasks), course, training), course.learning_rate
-    descent = Descent([(taught.dense.parameters(), rate)], len(steps))
-    rows = torch.optim.SparseAdam([table])
+    # Muon's steps are too bold for a small corpus without a teacher.
+    matrices = [each for each in network.body.parameters() if each.ndim == 2 and lessons]
+    others = set(taught.dense.parameters()).difference(matrices)
+    descent = Descent([(filter(others.__contains__, taught.dense.parameters()), rate)], len(steps))
+    further: dict[Optimizer, float] = {torch.optim.SparseAdam([table]): _TABLE_RATE * rate}
+    further |= {Muon(matrices): rate} if matrices else {}
     trained = dict(taught.dense.named_parameters()) | {"table": table}
-    checkpoint = Checkpoint(training.checkpoints, trained, descent.optimizer, rows)
+    checkpoint = Checkpoint(training.checkpoints, trained, descent.optimizer, *further)
     for number in range(checkpoint.resume(), len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
@@ -222,9 +236,10 @@ def distil(
             loss = taught.loss(steps[number], random)
         if loss is not None:
             torch.autograd.backward(loss)
-            rows.param_groups[0]["lr"] = _TABLE_RATE * rate * descent.share(number)
-            rows.step()  # type: ignore[no-untyped-call]
-            rows.zero_grad()
+            for optimizer, peak in further.items():
+                optimizer.param_groups[0]["lr"] = peak * descent.share(number)
+                optimizer.step()
+                optimizer.zero_grad()
             descent.step(number)
         training.progress("student and heads", number + 1, len(steps))
         checkpoint.keep(number + 1, number + 1 == len(steps))

@@ -18,20 +18,38 @@ _DROPOUT: Final = 0.1
 _DILATIONS: Final = (1, 2, 4)
 
 
+def _with_neighbours(states: Tensor, reach: int) -> Tensor:
+    padded = pad(states, (0, 0, reach, reach))
+    return torch.cat([padded[:, : -2 * reach], states, padded[:, 2 * reach :]], dim=-1)
+
+
 class _Convolution(nn.Module):
     def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
         self.mix, self._reach = nn.Linear(3 * width, width), dilation
 
     def forward(self, states: Tensor) -> Tensor:
-        padded, both = pad(states, (0, 0, self._reach, self._reach)), 2 * self._reach
-        return relu(self.mix(torch.cat([padded[:, :-both], states, padded[:, both:]], dim=-1)))
+        return relu(self.mix(_with_neighbours(states, self._reach)))
+
+
+class _Gated(nn.Module):
+    """A product of two projections. With a dilation, the first also reads two neighbours."""
+
+    def __init__(self, width: int, inner: int, dilation: int = 0) -> None:
+        super().__init__()
+        self.mix, self._reach = nn.Linear(3 * width if dilation else width, inner), dilation
+        self.gate, self.output = nn.Linear(width, inner), nn.Linear(inner, width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        read = _with_neighbours(states, self._reach) if self._reach else states
+        result: Tensor = self.output(relu(self.mix(read)) * self.gate(states))
+        return result
 
 
 class _Recurrence(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, inner: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(width, width // 2, bidirectional=True, batch_first=True)
+        self.lstm = nn.LSTM(width, inner, bidirectional=True, batch_first=True)
 
     def forward(self, states: Tensor) -> Tensor:
         result: Tensor = self.lstm(states)[0]
@@ -40,10 +58,20 @@ class _Recurrence(nn.Module):
 
 def _layer(kind: str, width: int, earlier: int) -> nn.Module:
     """`earlier` counts the layers of that kind below it."""
-    if kind == "convolution":
-        return _Convolution(width, _DILATIONS[earlier % len(_DILATIONS)])
-    if kind == "lstm":
-        return _Recurrence(width)
+    dilation = _DILATIONS[earlier % len(_DILATIONS)]
+    match kind:
+        case "convolution":
+            return _Convolution(width, dilation)
+        case "gated_convolution":
+            return _Gated(width, width, dilation)
+        case "lstm":
+            return _Recurrence(width, width // 2)
+        case "narrow_lstm":
+            # A recurrent weight takes three times as long to run as any other.
+            inner = max(2 * width // 5, 1)
+            return nn.Sequential(_Recurrence(width, inner), nn.Linear(2 * inner, width))
+        case "gated_dense":
+            return _Gated(width, 3 * width // 2)
     return nn.Sequential(nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
 
 

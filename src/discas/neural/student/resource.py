@@ -27,8 +27,11 @@ _UNTAUGHT_RATE: Final = 0.1
 logger = logging.getLogger("discas")
 
 
+Kind = Literal["convolution", "gated_convolution", "lstm", "narrow_lstm", "dense", "gated_dense"]
+
+
 class StudentParameters(SharedParameters):
-    layers: tuple[Literal["convolution", "lstm", "dense"], ...] = Field(
+    layers: tuple[Kind, ...] = Field(
         ("convolution", "lstm", "convolution", "lstm", "dense"),
         description="Training: the kinds of its layers, from the lowest.",
     )
@@ -46,8 +49,17 @@ class StudentParameters(SharedParameters):
     careless: float = Field(
         0, ge=0, le=1, description="Training: the share of passages that get typing errors."
     )
+    missed_breaks: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="Training: the share of the breaks in run-on sentences that the later heads "
+        "are not told of, as `sentences` will miss some.",
+    )
     warm_start: bool = Field(
-        True, description="Training: go on from `model` if it has the same shape and languages."
+        True,
+        description="Training: go on from `model`, in its shape, unless another shape is asked "
+        "for or the corpus has another language.",
     )
 
 
@@ -73,7 +85,9 @@ class Student(SharedEncoder[StudentParameters]):
             return None
         previous = StoredStudent.read(model)
         languages = {base_language(document.language) for document in training.documents} - {""}
-        fitting = previous.shape == shape and languages.issubset(previous.languages)
+        asked = self.parameters.model_fields_set.intersection(Shape._fields)
+        same_shape = all(getattr(previous.shape, name) == getattr(shape, name) for name in asked)
+        fitting = same_shape and languages.issubset(previous.languages)
         return previous if fitting else None
 
     def _take_over(self, teacher: Teacher) -> dict[str, list[str]]:
@@ -131,6 +145,7 @@ class Student(SharedEncoder[StudentParameters]):
             return
         rate = given.learning_rate * (1 if teacher else _UNTAUGHT_RATE)
         epochs = given.epochs, given.joint_epochs, given.gold_epochs
-        course = Course(shape, given.words, *epochs, rate, given.careless)
+        shape = previous.shape if previous else shape
+        course = Course(shape, given.words, *epochs, rate, given.careless, given.missed_breaks)
         stored, self.joint_heads = distil(previous, start, tasks, lessons, gold, course, training)
         self._use(stored)

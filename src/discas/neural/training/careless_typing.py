@@ -13,11 +13,14 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from discas.neural.passage import Passage
+from discas.neural.tasks.head_inputs import edu_edges
 
 _SLIPS: Final = {"replace": 32, "add": 31, "drop": 28, "swap": 9}
 _SHORTEST_MISSPELT: Final = 4
 _FINAL_MARKS: Final = (".", "?", "!", ";")
 _RARER_MARKS: Final = (":", ";", '"', "—", "–", "--")
+_FALSE_BREAKS: Final = 0.6
+"""How many `sentences` makes up for each that it misses."""
 
 
 class Writer(NamedTuple):
@@ -105,3 +108,19 @@ def carelessly_typed(passage: Passage, random: Random) -> Passage:
             words[index + 1] = " " + words[index + 1]
     retyped = replace(passage, words=words, paragraph_starts=paragraphs)
     return retyped.select([index for index in range(len(words)) if index not in lost])
+
+
+def with_missed_breaks(passage: Passage, random: Random, share: float) -> Passage:
+    """With run-on sentences cut as a model cuts them: a share not at all, and some wrongly."""
+    if not share:
+        return passage
+    unmarked = [
+        index
+        for index in np.flatnonzero(edu_edges(passage) & ~passage.paragraph_starts).tolist()
+        if index and (passage.words[index - 1] == "," or passage.words[index - 1][-1].isalnum())
+    ]
+    starts = passage.sentence_starts.copy()
+    missed = [index for index in unmarked if starts[index] and random.random() < share]
+    starts[random.sample(unmarked, round(_FALSE_BREAKS * len(missed)))] = True
+    starts[missed] = False
+    return replace(passage, sentence_starts=starts)

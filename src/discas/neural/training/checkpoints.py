@@ -25,7 +25,7 @@ class Checkpoint:
         self, folder: Path | None, trained: Mapping[str, Tensor], *optimizers: Optimizer
     ) -> None:
         self._path, self._trained = folder and folder / "finetune.pt", trained
-        self._optimizers = dict(zip(("descent", "rows"), optimizers, strict=False))
+        self._optimizers = dict(zip(("descent", "rows", "matrices"), optimizers, strict=False))
         self._saved_at = time.monotonic()
         self._best: dict[str, Any] = {}
         self._sum: dict[str, Any] = {"count": 0, "trained": {}}
