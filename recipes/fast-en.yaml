@@ -28,31 +28,9 @@ data:
     licence: CC BY-NC-SA 4.0
 
 needs:
-  teacher: {recipe: en, step: heads}
+  teacher: {recipe: en}
 
 steps:
-  - id: first_text
-    make: unlabelled-text
-    with:
-      language: en
-      nltk: $nltk
-      essays: $essays
-      europarl: $europarl
-      europarl_share: 0.05
-      words: 1780000
-
-  - id: start
-    train: fast-en
-    data: [gum]
-    teacher: $teacher
-    unlabelled: [$first_text]
-    set:
-      encoder.warm_start: false
-      encoder.epochs: 6
-      encoder.joint_epochs: 5
-      encoder.gold_epochs: 10
-      encoder.learning_rate: 0.0025
-
   - id: text
     make: unlabelled-text
     with:
@@ -60,33 +38,41 @@ steps:
       nltk: $nltk
       essays: $essays
       europarl: $europarl
-      europarl_share: 0.05
-      skip: 1780000
-      words: 720000
+      europarl_share: 0.3
+      words: 2400000
 
-  # The student goes on with new text, and with careless typing.
   - id: student
-    train: $start
+    train: fast-en
     data: [gum]
     teacher: $teacher
     unlabelled: [$text]
     calibrate_on: dev
     set:
-      encoder.warm_start: true
-      encoder.words: 43000
-      encoder.epochs: 1
-      encoder.joint_epochs: 4
-      encoder.gold_epochs: 4
-      encoder.learning_rate: 0.001
-      encoder.careless: 0.35
+      encoder.warm_start: false
+      encoder.width: 320
+      encoder.layers:
+        [gated_convolution, narrow_lstm, gated_dense, gated_convolution, narrow_lstm, gated_dense]
+      encoder.words: 46000
+      encoder.epochs: 3
+      encoder.joint_epochs: 2.4
+      encoder.gold_epochs: 6
+      encoder.learning_rate: 0.0025
+      encoder.careless: 0.4
+      encoder.missed_breaks: 0.3
 
-  # A student is too slow to accept rare phrases. The bonus was chosen on the probe set.
-  - id: rare_phrases
+  # The heads that gain from the gold alone, over the int8 encoder.
+  - id: heads
     train: $student
     data: [gum]
     calibrate_on: dev
-    stages: [connective]
-    set: {connective.rare_phrase_bonus: 2}
+    stages: [connective, arguments, nonexplicit, sense]
+    set:
+      arguments.epochs: 2
+      arguments.dropout: 0.3
+      sense.epochs: 2
+      sense.dropout: 0.3
+      # A student is too slow to accept rare phrases. The bonus was chosen on the probe set.
+      connective.rare_phrase_bonus: 2
 
 scores: [gum]
 

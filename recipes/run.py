@@ -20,7 +20,7 @@ from discas.storage.files import write_atomically
 from discas.training.corpus import Progress, listed, no_progress
 from discas.training.run import train
 
-_MINIATURE: Final = {"epochs": 1, "words": 2000, "skip": 0, "passages": 20}
+_MINIATURE: Final = {"epochs": 1, "words": 2000, "passages": 20}
 """The most that a miniature run takes, by how a setting's name ends."""
 
 log = logging.getLogger("discas")

@@ -82,12 +82,8 @@ def write_unlabelled_text(
     europarl_share: float,
     nltk: str | None = None,
     essays: str | None = None,
-    skip: int = 0,
 ) -> None:
-    """A random choice of so many `words`, from that share of Europarl and all of the others.
-
-    `skip` passes over the words that an earlier step took.
-    """
+    """A random choice of so many `words`, from that share of Europarl and all of the others."""
     random = Random(0)
     spoken = pieces(speeches(Path(europarl), ["en", "fr"].index(language)))
     texts = random.sample(spoken, ceil(len(spoken) * europarl_share))
@@ -95,7 +91,6 @@ def write_unlabelled_text(
     texts += learner_essays(Path(essays)) if essays else []
     random.shuffle(texts)
     ends = accumulate(len(text.split()) for text in texts)
-    after = [(text, end) for text, end in zip(texts, ends, strict=True) if end > skip]
-    for number, (text, end) in enumerate(after):
-        if end <= skip + words or not number:
+    for number, (text, end) in enumerate(zip(texts, ends, strict=True)):
+        if end <= words or not number:
             (folder / f"{number:05}.txt").write_text(text, "utf-8")

@@ -25,7 +25,7 @@ FLOORS = [
     (
         "fast-en",
         GUM,
-        {"segment": 93, "nested_edu": 80.8, "connective": 85.3, "parser": 38, "tree_full": 35.5},
+        {"segment": 94, "nested_edu": 83.5, "connective": 87.6, "parser": 38.5, "tree_full": 38},
     ),
     (
         "open-en",

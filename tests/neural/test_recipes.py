@@ -140,8 +140,6 @@ def test_the_bundled_model_records_its_recipes_settings(name):
     recipe, last = read_recipe(name), {}
     settings = {}
     for step in filter(lambda step: step.train, recipe.steps):
-        # Where a finished model stood in for a step, its settings were not inherited.
-        settings = {} if step.train == "$start" else settings
         settings |= step.settings
         trained = step.stages or [path.name for path in (ROOT / "models" / name).glob("*/")]
         last |= {stage: dict(settings) for stage in trained}
