@@ -76,11 +76,16 @@ class _Heads:
 
     def scores(self, part: str, splits: Indices) -> Floats:
         """Each text's splits follow those of the text before."""
+        head, codes = self._sessions[f"tree.{part}"], self.layout.codes(splits)
+        if len(self.edges) == 2:
+            first, stop = splits[:, 0].min(), splits[:, 2].max()
+            return head.mean(
+                self._states[:, first:stop], {"splits": splits - first, "codes": codes}
+            )
         cuts = np.unique(splits[:, 0].searchsorted(self.edges))
         firsts = np.minimum.reduceat(splits[:, 0], cuts[:-1])
         stops = np.maximum.reduceat(splits[:, 2], cuts[:-1])
-        local, codes = splits - firsts.repeat(np.diff(cuts))[:, None], self.layout.codes(splits)
-        head, found = self._sessions[f"tree.{part}"], []
+        local, found = splits - firsts.repeat(np.diff(cuts))[:, None], []
         texts = zip(pairwise(cuts.tolist()), firsts.tolist(), stops.tolist(), strict=True)
         for (low, high), first, stop in texts:
             given = {"splits": local[low:high], "codes": codes[low:high]}

@@ -9,13 +9,18 @@ _NEAREST_TO_CERTAINTY: Final = 1e-5
 _FEWEST_CASES: Final = 10
 
 
+def _clipped(value: float, least: float, most: float) -> float:
+    """A third of the time of `min` and `max`."""
+    return least if value < least else most if value > most else value
+
+
 def log_odds(probability: float) -> float:
-    clipped = min(max(probability, _NEAREST_TO_CERTAINTY), 1 - _NEAREST_TO_CERTAINTY)
+    clipped = _clipped(probability, _NEAREST_TO_CERTAINTY, 1 - _NEAREST_TO_CERTAINTY)
     return log(clipped / (1 - clipped))
 
 
 def from_log_odds(odds: float) -> float:
-    return 1 / (1 + exp(-min(max(odds, -50), 50)))
+    return 1 / (1 + exp(-_clipped(odds, -50, 50)))
 
 
 class Calibration(NamedTuple):

@@ -26,7 +26,7 @@ def replace_connectives(document: Document, relations: Iterable[Relation]) -> No
 
 def confidence(probability: float) -> float:
     """A probability as it is stored. Never 0, which in UIMA means that a person annotated."""
-    return max(round(float(probability), 4), 0.0001)
+    return (round(float(probability) * 10_000) or 1) / 10_000
 
 
 def scored_parts(relation: Relation, tokens: Sequence[Token]) -> tuple[tuple[int, ...], ...]:

@@ -12,6 +12,7 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from discas.core.annotator import Grouping
+from discas.core.cas.uima import paused_gc
 from discas.core.document import Document
 from discas.core.values import Edu
 from discas.lexicons.matching import Text
@@ -149,6 +150,7 @@ class GroupStage(NeuralStage[Settings], Grouping):
     def process(self, document: Document) -> None:
         self.process_many([document])
 
+    @paused_gc()
     def process_many(self, documents: Sequence[Document]) -> None:
         languages: dict[str, list[Document]] = {}
         for document in filter(self.has_work, documents):

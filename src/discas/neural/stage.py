@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Final, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -14,11 +14,12 @@ from discas.core.document import Document
 from discas.core.errors import ConfigurationError
 from discas.decoding.calibration import Calibration
 from discas.neural.encoder import SharedEncoder, training_code, training_passages
+from discas.neural.encoders.int8_graphs import cached_int8
 from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.runtime import Ensemble
 from discas.neural.passage import Block, Passage
 from discas.neural.task import HeadWeights, Task
-from discas.storage.model_files import MANIFEST, load_model, save_model
+from discas.storage.model_files import MANIFEST, StoredModel, load_model, save_model
 
 logger = logging.getLogger("discas")
 
@@ -45,6 +46,7 @@ class HeadParameters(ModelParameters):
 Settings = TypeVar("Settings", bound=HeadParameters)
 _Heads = dict[str, HeadWeights]
 """One for each task."""
+_IN_8_BITS: Final = ".int8"
 
 
 def _array_name(graph: str, member: int) -> str:
@@ -93,7 +95,7 @@ class NeuralStage(Annotator[Settings], Trainable):
     def _kind(self) -> str:
         return f"neural {self.tasks[0].name}"
 
-    def _read(self) -> tuple[dict[str, Any], list[_Heads]]:
+    def _read(self) -> tuple[StoredModel, list[_Heads]]:
         stored = load_model(self.parameters.model, self._kind)
         labels = stored.settings["labels"]
 
@@ -105,7 +107,7 @@ class NeuralStage(Annotator[Settings], Trainable):
         # A model of release 0.1 lacks the tasks that its stage has gained since.
         tasks = [task for task in self.tasks if task.name in labels]
         members = range(stored.settings.get("heads", 1))
-        return stored.settings, [{task.name: head(task, n) for task in tasks} for n in members]
+        return stored, [{task.name: head(task, n) for task in tasks} for n in members]
 
     def stored_heads(self, fingerprint: str) -> dict[str, HeadWeights]:
         """Its present first heads, if it has some that belong to an encoder.
@@ -118,10 +120,10 @@ class NeuralStage(Annotator[Settings], Trainable):
     def _stored_members(self, fingerprint: str) -> list[_Heads]:
         if not (self.parameters.model and (self.parameters.model / MANIFEST).exists()):
             return [{}]
-        settings, members = self._read()
-        if settings["encoder"] != fingerprint:
+        stored, members = self._read()
+        if stored.settings["encoder"] != fingerprint:
             return [{}]
-        self.learned = settings["learned"]
+        self.learned = stored.settings["learned"]
         return members
 
     def prepare(self, passages: Sequence[Passage]) -> None:
@@ -131,29 +133,30 @@ class NeuralStage(Annotator[Settings], Trainable):
             passages: The training documents.
         """
 
-    def _use(self, members: Sequence[_Heads], int8: bool) -> None:
+    def _use(self, members: Sequence[_Heads], int8: bool, stored: Mapping[str, Any] = {}) -> None:
+        """`stored` may have the graphs in 8 bits already."""
         self._members, self._int8 = members, int8
         running = [
             {n: g for head in own.values() for n, g in head.graphs.items()} for own in members
         ]
-        if int8:
-            from discas.neural.encoders.int8_graphs import cached_int8
-
-            running = [{name: cached_int8(graph) for name, graph in own.items()} for own in running]
+        for number, own in enumerate(running if int8 else ()):
+            for name, graph in own.items():
+                made = stored.get(_array_name(name, number) + _IN_8_BITS)
+                own[name] = cached_int8(graph) if made is None else made.tobytes()
         small = self.encoder.small_heads
         self.sessions = {n: Ensemble((own[n] for own in running), small) for n in running[0]}
         self.labels = {task: head.labels for task, head in members[0].items()}
 
     def load(self) -> None:
-        settings, members = self._read()
-        if settings["encoder"] != self.encoder.fingerprint:
+        stored, members = self._read()
+        if stored.settings["encoder"] != self.encoder.fingerprint:
             raise ConfigurationError(
                 "this model was trained over another encoder than the pipeline's. Use the two that "
                 "were trained together, or train this stage again with `discas train --stage`.",
                 self.parameters.model,
             )
-        self.learned = settings["learned"]
-        self._use(members, settings.get("int8", False))
+        self.learned = stored.settings["learned"]
+        self._use(members, stored.settings.get("int8", False), stored.arrays)
 
     def fit(self, training: Training) -> None:
         """Train the heads over whole documents, with the encoder as it is.
@@ -194,6 +197,13 @@ class NeuralStage(Annotator[Settings], Trainable):
             for head in member.values()
             for name, graph in head.graphs.items()
         }
+        if self._int8 and self.encoder.small_heads:
+            # Converting them would take longer than all else that a fast pipeline does to start.
+            graphs |= {
+                _array_name(name, number) + _IN_8_BITS: np.frombuffer(head.graph, np.uint8)
+                for name, ensemble in self.sessions.items()
+                for number, head in enumerate(ensemble.members)
+            }
         settings = {
             "encoder": self.encoder.fingerprint,
             "heads": len(self._members),

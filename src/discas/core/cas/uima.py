@@ -89,7 +89,7 @@ def new_cas(text: str, extensions: Sequence[str] = (), types: Declarations = ())
 
 @contextmanager
 def paused_gc() -> Iterator[None]:
-    """Building a large CAS otherwise spends most of its time in searches for garbage."""
+    """Making many small values, as in a large CAS, otherwise sets off vain searches for garbage."""
     enabled = gc.isenabled()
     gc.disable()
     try:

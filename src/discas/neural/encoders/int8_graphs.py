@@ -6,14 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import onnxruntime
-
 from discas.neural.encoders.cache import cache_folder
 from discas.storage.files import write_atomically
 
 
 def with_int8_products(graph: bytes) -> bytes:
     """A graph that also computes in 8 bits. Training cannot go on from it."""
+    import onnxruntime
     from onnxruntime.quantization import quantize_dynamic
 
     with TemporaryDirectory(prefix="discas-") as folder:
@@ -37,6 +36,8 @@ def with_int8_products(graph: bytes) -> bytes:
 
 def cached_int8(graph: bytes) -> bytes:
     """`with_int8_products`, made once. The file starts with its checksum, so damage is mended."""
+    import onnxruntime
+
     name = hashlib.sha256(onnxruntime.__version__.encode() + graph).hexdigest()[:32]
     path = cache_folder() / "heads" / name
     with suppress(OSError):

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Mapping
 from functools import cache, partial
+from math import ceil
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from discas.neural.encoders.quantise import Floats
 from discas.neural.encoders.runtime import HeadSession, PassageEncoder, Vectors, stored_vectors
 from discas.neural.passage import Passage
 from discas.neural.student.words import Vocabulary
@@ -18,6 +20,9 @@ KIND: Final = "student"
 _DEFINING: Final = ("graph", "scales", "table", "words")
 _PIECE: Final = 3000
 _MARGIN: Final = 100
+_ROW: Final = 320
+"""An LSTM reads several rows of a text side by side in far less time than one after another."""
+_ROW_MARGIN: Final = 10
 # So few tokens are done before another thread has woken.
 _SHORT: Final = 200
 
@@ -30,13 +35,15 @@ class Shape(NamedTuple):
 
 class StoredStudent(NamedTuple):
     """`arrays` has its `words`, their `table` with its `scales`, and its layers twice in ONNX:
-    the `graph` that training goes on from, and `int8` to run.
+    the `graph` that training goes on from, and `int8` to run. It reads at most `row` tokens at a
+    stretch, besides their margins.
     """
 
     shape: Shape
     languages: list[str]
     arrays: Mapping[str, NDArray[Any]]
     fingerprint: str
+    row: int = _ROW
 
     @classmethod
     def of(
@@ -47,14 +54,15 @@ class StoredStudent(NamedTuple):
 
     @classmethod
     def read(cls, folder: Path | None) -> "StoredStudent":
-        stored = load_model(folder, KIND)
-        word_width, width, layers = stored.settings["shape"]
+        settings = (stored := load_model(folder, KIND)).settings
+        word_width, width, layers = settings["shape"]
         shape = Shape(word_width, width, tuple(layers))
-        return cls(shape, stored.settings["languages"], stored.arrays, stored.settings["encoder"])
+        row = settings.get("row", _PIECE + 2 * _MARGIN)
+        return cls(shape, settings["languages"], stored.arrays, settings["encoder"], row)
 
     def write(self, folder: Path) -> None:
         settings = {"encoder": self.fingerprint, "shape": self.shape, "languages": self.languages}
-        save_model(folder, KIND, settings, self.arrays)
+        save_model(folder, KIND, settings | {"row": self.row}, self.arrays)
 
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.arrays["words"].tobytes().decode(errors="replace").split())
@@ -64,7 +72,7 @@ class StudentRuntime(PassageEncoder):
     def __init__(self, stored: StoredStudent) -> None:
         self._vocabulary, self._width = stored.vocabulary(), stored.shape.width
         self._table, self._scales = stored.arrays["table"], stored.arrays["scales"][:, 0]
-        graph = stored.arrays["int8"].tobytes()
+        self._row, graph = stored.row, stored.arrays["int8"].tobytes()
         self._body = cache(partial(HeadSession, graph))
         self._body(False)
 
@@ -74,8 +82,20 @@ class StudentRuntime(PassageEncoder):
         for start in range(0, len(rows), _PIECE):
             low = max(start - _MARGIN, 0)
             shown = rows[low : start + _PIECE + _MARGIN]
-            words = self._scales[shown][:, None] @ self._table[shown].astype(np.float32)
-            body = self._body(len(shown) <= _SHORT)
-            states = body(words.reshape(1, len(shown), -1), {})[0]
-            vectors[start : start + _PIECE] = states[start - low :][:_PIECE]
+            table = self._table.take(shown, axis=0).astype(np.float32)
+            words = self._scales.take(shown)[:, None] @ table
+            vectors[start : start + _PIECE] = self._states(words[:, 0])[start - low :][:_PIECE]
         return vectors
+
+    def _states(self, words: Floats) -> Floats:
+        body, length = self._body(len(words) <= _SHORT), len(words)
+        if length <= self._row:
+            return body(words[None], {}).squeeze(0)
+        count = ceil(length / self._row)
+        step = ceil((length - 2 * _ROW_MARGIN) / count)
+        size, places = step + 2 * _ROW_MARGIN, np.arange(length)
+        starts = np.minimum(step * np.arange(count), length - size)
+        rows = ((places - _ROW_MARGIN) // step).clip(0, count - 1)
+        states = body(words[starts[:, None] + np.arange(size)], {})
+        own: Floats = states[rows, places - starts[rows]]
+        return own

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 _SPLIT_COLUMNS: Final = 9
-_LARGEST_BUCKETS: Final = np.array([12, 9, 9])[:, None, None]
+_LARGEST_BUCKETS: Final = np.array([12, 9, 9])
 _STRAY_SHARE: Final = 0.5
 _STRAY_WEIGHT: Final = 0.5
 
@@ -54,20 +54,20 @@ class Layout:
         ]
         self.levels: Indices = np.maximum(opens[0], 2 * opens[1]).astype(np.int64)
         """Before each segment and after the last: 2 between paragraphs, 1 between sentences."""
-        self._counts = np.stack([np.arange(len(self.levels)), *map(np.cumsum, opens)])
+        self._counts = np.stack([np.arange(len(self.levels)), *map(np.cumsum, opens)], axis=1)
         self._buckets = bucket(np.arange(len(self.levels) + 1))
 
     def codes(self, splits: Indices) -> Indices:
         # Each half's segments, sentences and paragraphs.
-        spanned = self._counts[:, splits[:, 1:].T - 1] - self._counts[:, splits[:, :2].T] + 1
-        sizes = np.minimum(self._buckets[spanned], _LARGEST_BUCKETS)
-        widest = sizes[1:].any(axis=1).sum(axis=0)
-        before, within, after = self.levels[splits.T]
+        lasts, firsts = (self._counts.take(at, axis=0) for at in (splits[:, 1:] - 1, splits[:, :2]))
+        sizes = np.minimum(self._buckets.take(lasts - firsts + 1), _LARGEST_BUCKETS).T
+        widest = np.count_nonzero(sizes[1:, 0] | sizes[1:, 1], axis=0)
+        levels, edges = self.levels.take(splits), self._edges.take(splits)
         return codes_of(
-            9 * before + 3 * within + after,
-            3 * widest + within,
+            levels @ (9, 3, 1),
+            3 * widest + levels[:, 1],
             *sizes.reshape(6, -1),
-            self._edges[splits[:, 0]] + 2 * self._edges[splits[:, 2]],
+            edges[:, 0] + 2 * edges[:, 2],
         )
 
 
