@@ -253,8 +253,9 @@ class NeuralConnectives(GroupStage[ConnectiveParameters], Calibrated):
                     span = known
                 elif penalty:
                     probability **= penalty
-                elif not _is_misspelling(text.phrase(span), phrases):
-                    calibration = "unseen"
+                else:
+                    # Edited text has too few misspellings for a calibration to speak of them.
+                    calibration = "" if _is_misspelling(text.phrase(span), phrases) else "unseen"
             probability = self.calibration(calibration)(probability)
             if probability >= self.parameters.threshold:
                 free = span.stop

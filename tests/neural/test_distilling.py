@@ -60,8 +60,7 @@ def test_a_student_learns_its_teachers_layers_where_the_corpus_has_no_gold(tmp_p
 
 
 def test_an_interrupted_run_labels_nothing_twice_and_ends_the_same(tmp_path, monkeypatch):
-    from discas.neural.student import lessons
-    from discas.neural.training import checkpoints
+    from discas.neural.training import checkpoints, lessons
 
     monkeypatch.setattr(checkpoints, "_SECONDS_BETWEEN_CHECKPOINTS", 0)
     distilled(tmp_path / "whole")
@@ -144,3 +143,35 @@ def test_muon_steps_as_far_in_a_weak_direction_as_in_a_strong_one(shape):
     gradient = left @ torch.diag(torch.logspace(0, -1.5, 8)) @ right
     strengths = (left.T @ orthogonalised(gradient) @ right.T).diagonal()
     assert strengths.min() > 0.6 and strengths.max() < 1.3
+
+
+def test_a_fast_pipeline_carries_its_heads_in_8_bits(tmp_path, monkeypatch):
+    from discas.neural import stage
+
+    path = discas.train("fast-en", CORPUS, tmp_path, stages="sense", overrides="sense.int8=true")
+    monkeypatch.delattr(stage, "cached_int8")
+    parser = discas.load(path)
+    assert (
+        b"MatMulInteger" in parser._pipeline.stages[-1].annotator.sessions["sense"].members[0].graph
+    )
+    assert all(each.senses for each in parser.document(EXAMPLES / "bridge.txt").relations)
+
+
+@pytest.mark.parametrize("length", [1, 40, 41, 79, 80, 81, 333, 3001, 6250])
+def test_rows_give_each_token_its_own_vector_with_its_context(length):
+    """Convolutions read only a few tokens on either side, so the cuts must not show."""
+    import torch
+
+    from discas.neural.student.network import Network
+    from discas.neural.student.runtime import Shape, StudentRuntime
+
+    torch.manual_seed(0)
+    words = [f" w{chr(97 + n % 23)}{chr(97 + n % 7)}" for n in range(length)]
+    network = Network(Shape(16, 32, ("convolution",) * 3), Vocabulary([]))
+    stored = network.stored(["en"])
+    exact = stored._replace(arrays={**stored.arrays, "int8": stored.arrays["graph"]})
+    in_rows, whole = (
+        StudentRuntime(exact._replace(row=row)).encode_passage(passage(*words))
+        for row in (40, 9000)
+    )
+    assert np.abs(in_rows - whole).max() < 0.01

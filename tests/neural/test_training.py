@@ -270,3 +270,18 @@ def test_every_stage_is_calibrated_or_says_why_not(tiny_pipeline, tmp_path, capl
         for name, weights in fitted.items():
             assert weights or f"to calibrate '{name}' on" in caplog.text
     assert discas.load(path).document(CORPUS.parent / "bridge.txt").relations
+
+
+def test_an_adapter_learns_what_its_teacher_finds_in_unlabelled_text(tiny_settings, tmp_path):
+    """The corpus has no relations, so those can come only from the teacher."""
+    text = CORPUS.parent / "bridge.txt"
+    (folder := tmp_path / "texts").mkdir()
+    for number in range(40):
+        (folder / f"{number}.txt").write_text(text.read_text("utf-8"), "utf-8")
+    options = {"teacher": "fast-en", "unlabelled": folder, "overrides": tiny_settings}
+    path = train("en", TREE, tmp_path / "model", **options)
+    taught, learnt = (
+        {r.connective for r in discas.load(name).document(text).relations if r.connective}
+        for name in ("fast-en", path)
+    )
+    assert len(taught & learnt) >= 0.7 * len(taught | learnt) > 0

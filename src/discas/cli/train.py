@@ -94,7 +94,7 @@ def train(
     ] = None,
     teacher: Annotated[
         str | None,
-        typer.Option(metavar="PIPELINE", help="Distil this into a fast pipeline, such as fast-en."),
+        typer.Option(metavar="PIPELINE", help="Also learn what this finds in --unlabelled."),
     ] = None,
     unlabelled: Annotated[
         list[Path] | None,

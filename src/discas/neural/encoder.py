@@ -37,6 +37,16 @@ class SharedParameters(ModelParameters):
     layout: bool = Field(
         False, description="Have the stages heed lists, headings, broken words and footnote marks."
     )
+    careless: float = Field(
+        0, ge=0, le=1, description="Training: the share of passages that get typing errors."
+    )
+    missed_breaks: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="Training: the share of the breaks in run-on sentences that the later heads "
+        "are not told of, as `sentences` will miss some.",
+    )
 
 
 class EncoderParameters(SharedParameters):
@@ -67,9 +77,6 @@ class EncoderParameters(SharedParameters):
     learning_rate: float = Field(7e-4, gt=0, description="Training: the adapter's peak rate.")
     word_dropout: float = Field(
         0, ge=0, lt=1, description="Training: the share of words hidden, against overfitting."
-    )
-    careless: float = Field(
-        0, ge=0, le=1, description="Training: the share of passages that get typing errors."
     )
     stacked_asides: float = Field(
         0, ge=0, le=1, description="Training: the share of asides that get a second one after them."
@@ -166,6 +173,7 @@ class SharedEncoder(Resource[Settings], Trainable):
     fingerprint: str
     runtime: PassageEncoder
     small_heads: ClassVar[bool] = False
+    takes_teacher = True
 
     def __init__(self, parameters: Settings) -> None:
         super().__init__(parameters)
@@ -276,7 +284,10 @@ class Encoder(SharedEncoder[EncoderParameters]):
             stage.prepare(passages)
         if previous and sum(map(len, passages)) * self.parameters.epochs < _LONG_RUN:
             side = []
-        found = ((task, found_labels(task, passages)) for task in [*own.values(), *side])
+        lessons = []
+        if self.parameters.epochs:
+            lessons = learning.labelled_passages([*own.values()], self.parameters.layout, training)
+        found = ((task, found_labels(task, passages + lessons)) for task in [*own.values(), *side])
         tasks = {task: labels for task, labels in found if labels is not None}
         # A stage that is optional by its parameters gives way only to a new adapter.
         kept = (
@@ -308,6 +319,7 @@ class Encoder(SharedEncoder[EncoderParameters]):
             parameters.stacked_asides,
             parameters.start_share,
             parameters.careless,
+            parameters.missed_breaks,
         )
         arrays, self.joint_heads = learning.train_together(
             files,
@@ -316,6 +328,7 @@ class Encoder(SharedEncoder[EncoderParameters]):
             start,
             tasks,
             passages,
+            lessons,
             training_passages(training.held_out, own.values(), parameters.layout),
             schedule,
             training,

@@ -70,7 +70,7 @@ def train(
         weights: For each corpus, how often a neural stage reads it in an epoch.
         calibrate_on: The split on which the best checkpoint is chosen and the confidences are
             calibrated, such as `dev`.
-        teacher: A neural pipeline from which a fast one learns.
+        teacher: A neural pipeline whose analyses of `unlabelled` a neural one learns too.
         unlabelled: The files or folders of text that the teacher labels.
         progress: Called with the name of a task, the steps done, and the steps in all or 0.
 

@@ -1,4 +1,4 @@
-"""Loading the pipeline that a student learns from, and the text that it is to label."""
+"""Loading the pipeline that an encoder learns from, and the text that it is to label."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,8 +24,8 @@ def check_teaching(
     trained = (resource for resource in spec.resources if resource.id in chosen)
     if teacher and not any(getattr(each.factory, "takes_teacher", False) for each in trained):
         raise ConfigurationError(
-            "nothing that is trained here learns from a teacher. Train all of fast-en or "
-            "fast-fr, or leave out --teacher."
+            "nothing that is trained here learns from a teacher. Train all of a neural pipeline, "
+            "or leave out --teacher."
         )
 
 

@@ -14,7 +14,6 @@ from torch.optim import Optimizer
 from discas.core.annotator import Training
 from discas.neural.encoders.adapted import device, has_bfloat16
 from discas.neural.passage import Passage
-from discas.neural.student.lessons import VECTORS, Lesson, in_pieces
 from discas.neural.student.network import Network
 from discas.neural.student.orthogonal_descent import Muon
 from discas.neural.student.runtime import Shape, StoredStudent
@@ -26,6 +25,7 @@ from discas.neural.training.careless_typing import carelessly_typed, with_missed
 from discas.neural.training.checkpoints import Checkpoint
 from discas.neural.training.finetune import Descent, Learner, repeats
 from discas.neural.training.learning import exported, new_learner
+from discas.neural.training.lessons import VECTORS, Lesson, in_pieces
 
 _ROW: Final = 128
 """The tokens that the network reads at a stretch in training."""
@@ -176,9 +176,7 @@ class _Class:
             losses.append(_VECTOR_WEIGHT[item.joint] * len(vectors) * error)
         misread = with_missed_breaks(item.passage, random, self._missed_breaks)
         for learner in self._learners:
-            task = learner.task
-            # The head that finds sentences learns the true ones. The others get what it finds.
-            passage = item.passage if "Sentence" in task.layers else misread
+            task, passage = learner.task, learner.shown(item.passage, misread)
             if task.name in targets:
                 scores = learner.scores(vectors, task.inputs(passage))
                 losses.append(task.weight * _imitation(scores, targets[task.name], task.choices))

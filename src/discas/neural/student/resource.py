@@ -46,16 +46,6 @@ class StudentParameters(SharedParameters):
     )
     gold_epochs: int = Field(4, ge=0, description="Training: passes over the gold, among those.")
     learning_rate: float = Field(2e-3, gt=0, description="Training: the peak rate.")
-    careless: float = Field(
-        0, ge=0, le=1, description="Training: the share of passages that get typing errors."
-    )
-    missed_breaks: float = Field(
-        0,
-        ge=0,
-        le=1,
-        description="Training: the share of the breaks in run-on sentences that the later heads "
-        "are not told of, as `sentences` will miss some.",
-    )
     warm_start: bool = Field(
         True,
         description="Training: go on from `model`, in its shape, unless another shape is asked "
@@ -66,7 +56,6 @@ class StudentParameters(SharedParameters):
 class Student(SharedEncoder[StudentParameters]):
     Parameters = StudentParameters
     small_heads = True
-    takes_teacher = True
     fills_one_core = True
 
     def _use(self, stored: StoredStudent) -> None:
@@ -92,7 +81,7 @@ class Student(SharedEncoder[StudentParameters]):
 
     def _take_over(self, teacher: Teacher) -> dict[str, list[str]]:
         """Give each stage what its like in the teacher has counted. Returns the tasks' labels."""
-        from discas.neural.student.lessons import neural_stages
+        from discas.neural.training.lessons import neural_stages
 
         models = {stage.tasks[0].name: stage for stage in neural_stages(teacher)}
         for stage in self.stages:
@@ -104,7 +93,7 @@ class Student(SharedEncoder[StudentParameters]):
     def fit(self, training: Training) -> None:
         training_code()
         from discas.neural.student.distilling import Course, distil
-        from discas.neural.student.lessons import lessons_from
+        from discas.neural.training.lessons import lessons_from
 
         given, teacher = self.parameters, training.teacher
         shape = Shape(given.word_width, given.width, given.layers)
@@ -127,7 +116,9 @@ class Student(SharedEncoder[StudentParameters]):
         gold = training_passages(training.documents, own, given.layout)
         for stage in self.stages:
             stage.prepare(gold)
-        lessons = lessons_from(teacher, own, given.layout, training) if teacher else []
+        # The teacher reads the text of the gold corpus too.
+        texts = [*teacher.texts, *training.documents] if teacher else []
+        lessons = [*lessons_from(teacher, texts, own, given.layout, training)] if teacher else []
         passages = [*gold, *(lesson.passage for lesson in lessons)]
         tasks = {t: found for t in own if (found := found_labels(t, passages)) is not None}
         if lacking := ", ".join(task.name for task in own if task not in tasks):

@@ -15,6 +15,7 @@ from discas.neural.encoders.windows import WINDOW, Subwords
 from discas.neural.passage import Passage
 from discas.neural.task import Example, Task
 from discas.neural.training.augment import asides, vary, with_stacked_asides
+from discas.neural.training.careless_typing import with_missed_breaks
 from discas.neural.training.checkpoints import Checkpoint
 from discas.neural.training.dev_loss import dev_loss
 
@@ -27,6 +28,10 @@ _JUDGED_AT: Final = (0.75, 1)
 """The shares of the schedule after which a checkpoint is scored. Earlier, the rate is too high."""
 _AVERAGED_FROM: Final = 0.45
 _STEPS_BETWEEN_AVERAGED: Final = 25
+_CARELESS_LESSONS: Final = 0.8
+"""A teacher's labels teach most where the text is harder to read than it was for the teacher."""
+_LESSONS_IN_THE_LAST_EPOCH: Final = 0.5
+"""As a share of another epoch's, so that the gold has the last word."""
 
 
 class Learner(NamedTuple):
@@ -36,6 +41,10 @@ class Learner(NamedTuple):
 
     def example(self, passage: Passage) -> Example | None:
         return self.task.example(passage, self.labels) if self.task.learns_from(passage) else None
+
+    def shown(self, passage: Passage, misread: Passage) -> Passage:
+        """The head that finds sentences learns the true ones. The others get what it finds."""
+        return passage if "Sentence" in self.task.layers else misread
 
     def scores(self, vectors: Tensor, inputs: Mapping[str, Any]) -> Any:
         given = {k: torch.as_tensor(v, device=vectors.device) for k, v in inputs.items()}
@@ -82,6 +91,7 @@ class Schedule:
     stacked_asides: float
     start_share: float
     careless: float
+    missed_breaks: float
 
 
 def repeats(passage: Passage, training: Training, random: Random) -> int:
@@ -97,29 +107,45 @@ def extra_passages(tasks: Iterable[Task], corpus_size: int, random: Random) -> l
     return [passage for passage in offered if (room := room - len(passage)) >= 0]
 
 
+class _Window(NamedTuple):
+    source: Passage
+    tokens: range
+    is_lesson: bool = False
+
+
 def _plan(
     passages: Sequence[Passage],
+    lessons: Sequence[Passage],
     tasks: Sequence[Task],
     subwords: Subwords,
     epochs: int,
     training: Training,
-) -> list[list[tuple[Passage, range]]]:
-    """Each step's windows, as a passage and some of its tokens. Cuts move each epoch."""
-    steps: list[list[tuple[Passage, range]]] = []
+) -> list[list[_Window]]:
+    """Each step's windows. Cuts move each epoch, and each lesson is read in one epoch only."""
+    steps: list[list[_Window]] = []
     random = Random(training.seed)
-    for _ in range(epochs):
+
+    def cut(passage: Passage) -> list[range]:
+        first = random.randint(WINDOW // 4, WINDOW)
+        return [window.tokens for window in subwords.windows(passage, first)]
+
+    shares = [*[1] * (epochs - 1), _LESSONS_IN_THE_LAST_EPOCH]
+    due = random.choices(range(epochs), shares, k=len(lessons))
+    for epoch in range(epochs):
         windows = [
-            (passage, window.tokens)
+            _Window(passage, tokens)
             for passage in passages
-            for window in subwords.windows(passage, random.randint(WINDOW // 4, WINDOW))
+            for tokens in cut(passage)
             for _ in range(repeats(passage, training, random))
         ]
-        extra = extra_passages(tasks, sum(len(tokens) for _, tokens in windows), random)
-        windows += [(passage, range(len(passage))) for passage in extra]
+        extra = extra_passages(tasks, sum(len(each.tokens) for each in windows), random)
+        windows += [_Window(passage, range(len(passage))) for passage in extra]
+        own = (lesson for lesson, when in zip(lessons, due, strict=True) if when == epoch)
+        windows += [_Window(lesson, tokens, True) for lesson in own for tokens in cut(lesson)]
         random.shuffle(windows)
         steps.append([])
         for window in windows:
-            if sum(len(tokens) for _, tokens in steps[-1]) >= _FEWEST_TOKENS_IN_A_STEP:
+            if sum(len(each.tokens) for each in steps[-1]) >= _FEWEST_TOKENS_IN_A_STEP:
                 steps.append([])
             steps[-1].append(window)
     return steps
@@ -129,16 +155,18 @@ def finetune(
     encoder: AdaptedEncoder,
     learners: Sequence[Learner],
     passages: Sequence[Passage],
+    lessons: Sequence[Passage],
     held_out: Sequence[Passage],
     schedule: Schedule,
     training: Training,
 ) -> None:
     """Train in place. A checkpoint in `training.checkpoints` is resumed, with the same result.
 
-    Of the late checkpoints and their mean, the one that does best on `held_out` is kept.
+    `lessons` have a teacher's layers for gold. Of the late checkpoints and their mean, the one that
+    does best on `held_out` is kept.
     """
     tasks = [learner.task for learner in learners]
-    steps = _plan(passages, tasks, encoder.subwords, schedule.epochs, training)
+    steps = _plan(passages, lessons, tasks, encoder.subwords, schedule.epochs, training)
     heads = nn.ModuleDict({task.name: head for task, head, _ in learners}).to(device()).train()
     encoder.to(device()).speed_up(passages)
     adapter = encoder.train().adapter()
@@ -163,18 +191,20 @@ def finetune(
     for number in range(checkpoint.resume(), len(steps)):
         random = Random(f"{training.seed} {number}")
         torch.manual_seed(random.getrandbits(32))
-        for source, tokens in steps[number]:
+        for source, tokens, is_lesson in steps[number]:
             passage = source.select(tokens)
             for task in tasks:
                 passage = task.vary(passage, random) if task.learns_from(passage) else passage
             stock = stocks[passage.language]
             passage = with_stacked_asides(passage, random, stock, schedule.stacked_asides)
-            passage = vary(passage, random, schedule.word_dropout, schedule.careless)
+            careless = _CARELESS_LESSONS if is_lesson else schedule.careless
+            passage = vary(passage, random, schedule.word_dropout, careless)
+            misread = with_missed_breaks(passage, random, schedule.missed_breaks)
             vectors = encoder(passage)
             losses = [
                 learner.task.weight * learner.loss(vectors, example)
                 for learner in learners
-                if (example := learner.example(passage)) is not None
+                if (example := learner.example(learner.shown(passage, misread))) is not None
             ]
             if losses:
                 torch.autograd.backward(torch.stack(losses).sum() / WINDOW)

@@ -14,7 +14,7 @@ from discas.neural.encoders.adapted import AdaptedEncoder, device, layer_count
 from discas.neural.passage import Passage
 from discas.neural.task import HeadWeights, Task, found_labels
 from discas.neural.training.bfloat16_heads import large_products_in_bfloat16
-from discas.neural.training.careless_typing import carelessly_typed
+from discas.neural.training.careless_typing import carelessly_typed, with_missed_breaks
 from discas.neural.training.export import load_weights, to_onnx
 from discas.neural.training.finetune import (
     Descent,
@@ -25,11 +25,12 @@ from discas.neural.training.finetune import (
     repeats,
 )
 from discas.neural.training.int8_products import stock_dropout
+from discas.neural.training.lessons import labelled_passages
 
 if TYPE_CHECKING:
     from discas.neural.encoder import SharedEncoder
 
-__all__ = ["Schedule", "layer_count", "train_head", "train_together"]
+__all__ = ["Schedule", "labelled_passages", "layer_count", "train_head", "train_together"]
 
 # A kernel is compiled for each length of a head's input. With room for only 1,024, which is the
 # default, a quarter of the time goes to compiling them again.
@@ -78,6 +79,7 @@ def train_together(
     start: Mapping[str, HeadWeights],
     tasks: Mapping[Task, Sequence[str]],
     passages: Sequence[Passage],
+    lessons: Sequence[Passage],
     held_out: Sequence[Passage],
     schedule: Schedule,
     training: Training,
@@ -91,13 +93,13 @@ def train_together(
     learners = [
         new_learner(task, size, found, start.get(task.name)) for task, found in tasks.items()
     ]
-    finetune(encoder, learners, passages, held_out, schedule, training)
+    finetune(encoder, learners, passages, lessons, held_out, schedule, training)
     if previous:
         encoder.restore(previous, schedule.start_share)
     for task, head, _ in learners:
         if task.name in start:
             load_weights(task, head, start[task.name].graphs, schedule.start_share)
-    heads = {learner.task.name: exported(learner, size, passages) for learner in learners}
+    heads = {each.task.name: exported(each, size, [*passages, *lessons]) for each in learners}
     return encoder.arrays(passages), heads
 
 
@@ -146,11 +148,13 @@ def train_head(
         for _ in range(repeats(piece, training, random))
     ]
     learner.head.to(device()).train()
+    missed = encoder.parameters.missed_breaks if encoder.careless_share else 0
     rate = _TRAINED_HEAD_RATE if start and start.graphs else _NEW_HEAD_RATE
     descent = Descent([(learner.head.parameters(), rate)], len(steps))
     with large_products_in_bfloat16(learner.head):
         for number, (own, piece) in enumerate(steps):
-            if example := learner.example(piece):
+            misread = with_missed_breaks(piece, random, missed)
+            if example := learner.example(learner.shown(piece, misread)):
                 given = stock_dropout(torch.as_tensor(own, device=device()).float(), dropout)
                 torch.autograd.backward(learner.loss(given, example))
                 descent.step(number)

@@ -123,14 +123,21 @@ def _projection(sample: Floats) -> Floats:
 
 
 def lessons_from(
-    teacher: Teacher, tasks: Sequence[Task], layout: bool, training: Training
-) -> list[Lesson]:
-    """The teacher reads the text of the gold corpus too."""
-    texts = [*teacher.texts, *training.documents]
-    found: list[Lesson] = []
+    teacher: Teacher,
+    texts: Sequence[Document],
+    tasks: Sequence[Task],
+    layout: bool,
+    training: Training,
+) -> Iterator[Lesson]:
     with TemporaryDirectory(prefix="discas-") as spare:
         labeller = _Labeller(teacher, texts, training.checkpoints or Path(spare))
         for done, text in enumerate(texts, 1):
-            found += labeller.lessons(text, tasks, layout)
+            yield from labeller.lessons(text, tasks, layout)
             training.progress("labelling", done, len(texts))
-    return found
+
+
+def labelled_passages(tasks: Sequence[Task], layout: bool, training: Training) -> list[Passage]:
+    """The teacher's layers alone, if there is a teacher."""
+    if not (teacher := training.teacher):
+        return []
+    return [each.passage for each in lessons_from(teacher, teacher.texts, tasks, layout, training)]
