@@ -28,7 +28,7 @@ data:
     licence: CC BY-NC-SA 4.0
 
 needs:
-  teacher: {recipe: en}
+  teacher: {recipe: en, step: calibrated}
 
 steps:
   - id: text
@@ -73,6 +73,57 @@ steps:
       sense.dropout: 0.3
       # A student is too slow to accept rare phrases. The bonus was chosen on the probe set.
       connective.rare_phrase_bonus: 2
+
+  - id: more_text
+    make: unlabelled-text
+    with:
+      language: en
+      nltk: $nltk
+      essays: $essays
+      europarl: $europarl
+      europarl_share: 0.05
+      words: 3000000
+
+  # The student goes on, with more of its passages carelessly typed.
+  - id: more_lessons
+    train: $heads
+    data: [gum]
+    teacher: $teacher
+    unlabelled: [$more_text]
+    calibrate_on: dev
+    set:
+      encoder.warm_start: true
+      encoder.width: 320
+      encoder.layers:
+        [gated_convolution, narrow_lstm, gated_dense, gated_convolution, narrow_lstm, gated_dense]
+      encoder.words: 46000
+      encoder.epochs: 0
+      encoder.joint_epochs: 1.2
+      encoder.gold_epochs: 3
+      encoder.learning_rate: 0.0012
+      encoder.careless: 0.5
+      encoder.missed_breaks: 0.3
+      arguments.epochs: 0
+      sense.epochs: 0
+      connective.rare_phrase_bonus: 2
+
+  - id: last_heads
+    train: $more_lessons
+    data: [gum]
+    calibrate_on: dev
+    stages: [boundary, repair, tree, connective, arguments, nonexplicit, sense]
+    set:
+      connective.epochs: 2
+      connective.dropout: 0.3
+      arguments.dropout: 0.3
+      sense.dropout: 0.3
+      boundary.int8: true
+      repair.int8: true
+      tree.int8: true
+      connective.int8: true
+      arguments.int8: true
+      nonexplicit.int8: true
+      sense.int8: true
 
 scores: [gum]
 

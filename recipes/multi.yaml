@@ -34,7 +34,7 @@ data:
     licence: No known copyright restriction
 
 needs:
-  english: {recipe: en}
+  english: {recipe: en, step: calibrated}
 
 steps:
   # EDUs alone at first, in English and then in French.

@@ -111,6 +111,12 @@ class Recipe(_Strict):
             raise ValueError("the last step must `train`")
         return self
 
+    def with_data_up_to(self, last: str) -> Self:
+        """Without the data that only the steps after `last` take."""
+        steps = self.steps[: [step.id for step in self.steps].index(last) + 1]
+        taken = {name for step in steps for name in step.names()}
+        return self.model_copy(update={"data": {k: v for k, v in self.data.items() if k in taken}})
+
 
 def bundled_recipes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.yaml"))}

@@ -68,6 +68,7 @@ class _Build:
                 raise ConfigurationError(f"the recipe {other.name} needs itself.")
             if need.step and need.step not in (ids := [step.id for step in other.steps]):
                 raise ConfigurationError(unknown_name(f"step of {other.name}", need.step, ids))
+            other = other.with_data_up_to(need.step) if need.step else other
             # A name that this recipe has for one of its own steps means nothing to the other.
             passed = {key: own for key, own in given.items() if key not in self._made()}
             common = data, passed, list[str](), miniature, progress, chain

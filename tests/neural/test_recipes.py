@@ -100,6 +100,21 @@ def test_fast_en_makes_its_teacher_first_and_stands_alone(data, tiny_base, tmp_p
     assert discas.load(moved).document(BRIDGE).tree
 
 
+def test_en_ends_by_learning_from_its_own_earlier_step(miniature, tmp_path):
+    model = miniature("en")
+    earlier, final = (
+        read_manifest(path / "encoder") for path in (tmp_path / "out/steps/calibrated", model)
+    )
+    assert "unlabelled" not in earlier["provenance"]["data"]
+    assert final["provenance"]["data"]["unlabelled"]["words"] > 0
+    assert final["provenance"]["descriptor"]["parameters"]["warm_start"] is True
+    assert discas.load(model).document(BRIDGE).tree
+
+
+def test_a_needed_step_asks_for_no_data_of_later_steps():
+    assert list(read_recipe("en").with_data_up_to("calibrated").data) == ["gum"]
+
+
 def test_fr_is_made_over_multi(miniature, tmp_path):
     model = miniature("fr", english="fast-en")
     multi = tmp_path / "out/needs/multi"
