@@ -38,7 +38,7 @@ def fetched_bytes(pipeline: str) -> int:
     if not isinstance(encoder, Encoder):
         return 0
     adapter = stored_adapter(encoder.parameters.model)
-    folders = encoder._base_files(adapter.base), encoder._prepare(adapter)
+    folders = encoder._base_files(adapter.base), encoder._prepared(adapter)
     return sum(path.stat().st_size for folder in folders for path in folder.iterdir())
 
 

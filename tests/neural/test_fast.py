@@ -1,5 +1,6 @@
 """The bundled `fast-en` and `fast-fr`. test_bundled.py has them on text as people have it."""
 
+import json
 import os
 import subprocess
 import sys
@@ -43,6 +44,19 @@ assert not {{"torch", "tokenizers", "huggingface_hub", "onnx"}} & set(sys.module
     command = [sys.executable, "-c", script, EXAMPLES / f"{text}.txt"]
     subprocess.run(command, check=True, env=os.environ | caches)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["fast-en", "en", "open-en"])
+def test_the_number_of_threads_changes_no_result(name, monkeypatch):
+    text = "\n\n".join(
+        json.loads(p.read_bytes())["text"] for p in sorted(EXAMPLES.glob("corpus/*"))
+    )
+    found = []
+    for threads in ("1", "2", "3"):
+        monkeypatch.setenv("DISCAS_THREADS", threads)
+        document = discas.load(name).document(text * 4)
+        found.append((document.edus, document.relations, document.tree))
+    assert len(document.tokens) > 700 and found[0] == found[1] == found[2]
 
 
 def test_a_long_text_is_analysed_to_its_end():

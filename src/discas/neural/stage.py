@@ -143,7 +143,8 @@ class NeuralStage(Annotator[Settings], Trainable):
             for name, graph in own.items():
                 made = stored.get(_array_name(name, number) + _IN_8_BITS)
                 own[name] = cached_int8(graph) if made is None else made.tobytes()
-        small = self.encoder.small_heads
+        # In 8 bits, an LSTM's results depend on how its rows are shared among threads.
+        small = self.encoder.small_heads or int8
         self.sessions = {n: Ensemble((own[n] for own in running), small) for n in running[0]}
         self.labels = {task: head.labels for task, head in members[0].items()}
 

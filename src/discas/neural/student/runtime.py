@@ -74,7 +74,9 @@ class StudentRuntime(PassageEncoder):
         self._table, self._scales = stored.arrays["table"], stored.arrays["scales"][:, 0]
         self._row, graph = stored.row, stored.arrays["int8"].tobytes()
         self._body = cache(partial(HeadSession, graph))
-        self._body(False)
+        # Threads would share the rows out, and an LSTM in 8 bits rounds each share by itself.
+        self._one_thread = stored.row <= _PIECE
+        self._body(self._one_thread)
 
     def encode_passage(self, passage: Passage) -> Vectors:
         rows = self._vocabulary.rows(passage)
@@ -88,7 +90,8 @@ class StudentRuntime(PassageEncoder):
         return vectors
 
     def _states(self, words: Floats) -> Floats:
-        body, length = self._body(len(words) <= _SHORT), len(words)
+        length = len(words)
+        body = self._body(self._one_thread or length <= _SHORT)
         if length <= self._row:
             return body(words[None], {}).squeeze(0)
         count = ceil(length / self._row)
