@@ -10,7 +10,7 @@ _FEWEST_CASES: Final = 10
 
 
 def _clipped(value: float, least: float, most: float) -> float:
-    """A third of the time of `min` and `max`."""
+    """Without calls to `min` and `max`, since it runs for every prediction."""
     return least if value < least else most if value > most else value
 
 

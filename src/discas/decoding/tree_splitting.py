@@ -104,7 +104,7 @@ class Splitter:
         found, reached = [], roots
         for span in reached:
             if span in best:
-                found.append(Split(*best[span].split[:-1], shares[span]))
+                found.append(best[span].split._replace(share=shares[span]))
                 reached += best[span][1:]
         return found
 
